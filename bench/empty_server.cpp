@@ -2,9 +2,9 @@
 // cpp-httplib's TLS server at the settings that suit a webhook.
 #include <httplib.h>
 
-#include "webhook/listener.h"
+#include "http/server/listener.h"
 
-namespace ergoguard::webhook {
+namespace ergoguard::http {
 namespace {
 
 constexpr const char* kAllowed =
@@ -15,9 +15,10 @@ Result<void> serveOnListener(int port, const char* certificate, const char* key)
     return loadTls(files[0], files[1], nullptr);
   });
   if (!tls) return fail(tls.error());
-  Site site{.method = "POST", .tls = [shared = std::make_shared<const Tls>(*tls)] { return std::shared_ptr(shared); }};
-  site.handlers["/validate"] = [](std::string_view /*body*/) { return Reply{kAllowed, "application/json"}; };
-  return Listener::start({"127.0.0.1", port}, site).map([](const auto& /*running*/) { pause(); });
+  Service service{.method = "POST",
+                  .tls = [shared = std::make_shared<const Tls>(*tls)] { return std::shared_ptr(shared); }};
+  service.handlers["/validate"] = [](std::string_view /*body*/) { return Reply{kAllowed, "application/json"}; };
+  return Listener::start({"127.0.0.1", port}, service).map([](const auto& /*running*/) { pause(); });
 }
 
 Result<void> serveOnHttplib(int port, const char* certificate, const char* key) {
@@ -32,13 +33,13 @@ Result<void> serveOnHttplib(int port, const char* certificate, const char* key) 
 }
 
 }  // namespace
-}  // namespace ergoguard::webhook
+}  // namespace ergoguard::http
 
 int main(int argc, char** argv) {
   using namespace ergoguard;
   Result<void> served = fail("usage: empty_server listener|httplib PORT CERTIFICATE KEY");
   if (argc == 5) {
-    const auto serve = std::string_view(argv[1]) == "httplib" ? webhook::serveOnHttplib : webhook::serveOnListener;
+    const auto serve = std::string_view(argv[1]) == "httplib" ? http::serveOnHttplib : http::serveOnListener;
     served = serve(std::stoi(argv[2]), argv[3], argv[4]);
   }
   if (!served) fmt::print(stderr, "{}\n", describe(served.error()));

@@ -3,54 +3,58 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/input/pairing.h"
-#include "cli/judge.h"
-#include "cli/report/owners.h"
-#include "cli/report/report.h"
+#include "check/judge.h"
+#include "check/owners.h"
+#include "check/pairing.h"
+#include "check/report.h"
+#include "report/formats.h"
 
 namespace ergoguard::cli {
 namespace {
 
-const std::map<std::string, void (*)(const Report&, const Console&)> kReportFormats = {{"table", writeTable},
-                                                                                       {"json", writeJson},
-                                                                                       {"sarif", writeSarif},
-                                                                                       {"github", writeGithub},
-                                                                                       {"markdown", writeMarkdown}};
+const std::map<std::string, void (*)(const check::Report&, const Console&)> kReportFormats = {
+    {"table", report::writeTable},
+    {"json", report::writeJson},
+    {"sarif", report::writeSarif},
+    {"github", report::writeGithub},
+    {"markdown", report::writeMarkdown}};
 
 struct CheckFlags {
-  JudgeFlags judge;
+  check::JudgeFlags judge;
   std::vector<std::string> base;
   std::string failOn = "error";
   std::string format = "table";
 };
 
-std::deque<Row> judgeAll(Judge& judge, const Manifests& input, const Manifests& base) {
-  const std::vector<const Manifest*> earlier = pairWithBase(input, base);
-  std::deque<Row> rows;
+std::deque<check::Row> judgeAll(check::Judge& judge, const input::Manifests& input, const input::Manifests& base) {
+  const std::vector<const input::Manifest*> earlier = check::pairWithBase(input, base);
+  std::deque<check::Row> rows;
   for (std::size_t index = 0; index < earlier.size(); ++index) {
-    const Manifest& manifest = input.workloads[index];
-    const auto previous = earlier[index] != nullptr ? std::optional(Located{*earlier[index], base}) : std::nullopt;
+    const input::Manifest& manifest = input.workloads[index];
+    const auto previous =
+        earlier[index] != nullptr ? std::optional(check::Located{*earlier[index], base}) : std::nullopt;
     policy::Verdict verdict = judge.judge({manifest, input}, previous ? &*previous : nullptr);
     for (std::size_t container = 0; container < verdict.containers.size(); ++container) {
       rows.push_back({&manifest, manifest.containerLines[container], std::move(verdict.containers[container])});
     }
   }
-  foldByOwner(rows);
+  check::foldByOwner(rows);
   return rows;
 }
 
 ExitStatus runCheck(const CheckFlags& flags, const Console& console) {
-  if (std::ranges::count(flags.base, kStandardInput) > 0 && std::ranges::count(flags.judge.paths, kStandardInput) > 0) {
+  if (std::ranges::count(flags.base, input::kStandardInput) > 0 &&
+      std::ranges::count(flags.judge.paths, input::kStandardInput) > 0) {
     return console.report({.cause = "standard input can be PATH or --base, not both"});
   }
-  Result<Judge> judge = Judge::create(flags.judge, console);
+  Result<check::Judge> judge = check::Judge::create(flags.judge, console);
   if (!judge) return console.report(judge.error());
-  const Manifests input = judge->load(flags.judge.paths);
-  const Manifests base = judge->load(flags.base);
+  const input::Manifests input = judge->load(flags.judge.paths);
+  const input::Manifests base = judge->load(flags.base);
 
-  Report report{.rows = judgeAll(*judge, input, base)};
-  for (const InputError& broken : input.errors) report.errors.push_back(broken.error);
-  for (InputError broken : base.errors) {
+  check::Report report{.rows = judgeAll(*judge, input, base)};
+  for (const input::InputError& broken : input.errors) report.errors.push_back(broken.error);
+  for (input::InputError broken : base.errors) {
     if (broken.inNamedFile) {
       report.errors.push_back(broken.error);
     } else {
@@ -64,7 +68,7 @@ ExitStatus runCheck(const CheckFlags& flags, const Console& console) {
   kReportFormats.at(flags.format)(report, console);
 
   if (!report.errors.empty()) return BadInput;
-  const Totals totals = report.totals();
+  const check::Totals totals = report.totals();
   const int failing = flags.failOn == "never" ? 0 : totals.errors + (flags.failOn == "warning" ? totals.warnings : 0);
   return failing > 0 ? Findings : Passed;
 }

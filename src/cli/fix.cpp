@@ -6,24 +6,25 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "cli/fix/diff.h"
-#include "cli/fix/file_fix.h"
-#include "cli/fix/placement.h"
-#include "cli/judge.h"
-#include "cli/report/report.h"
+#include "check/judge.h"
+#include "check/report.h"
+#include "fix/diff.h"
+#include "fix/file_fix.h"
+#include "fix/placement.h"
 
 namespace ergoguard::cli {
 namespace {
 
-using FixesByFile = std::map<std::string, std::vector<WantedFix>>;
+using FixesByFile = std::map<std::string, std::vector<fix::WantedFix>>;
 
-void collectFixes(const Manifest& manifest, policy::Verdict verdict, const Console& console, FixesByFile& fixes) {
+void collectFixes(const input::Manifest& manifest, policy::Verdict verdict, const Console& console,
+                  FixesByFile& fixes) {
   const kube::Workload& workload = manifest.workload;
   for (std::size_t index = 0; index < verdict.containers.size(); ++index) {
-    const Row row{&manifest,
-                  manifest.containerLines[index],
-                  std::move(verdict.containers[index]),
-                  {workload.kind, workload.name}};
+    const check::Row row{&manifest,
+                         manifest.containerLines[index],
+                         std::move(verdict.containers[index]),
+                         {workload.kind, workload.name}};
     if (const auto& injection = row.verdict.injection) {
       fixes[row.file()].push_back({manifest.documentLine, manifest.pointer + row.verdict.container->pointer, *injection,
                                    row.subject(), row.line});
@@ -35,7 +36,7 @@ void collectFixes(const Manifest& manifest, policy::Verdict verdict, const Conso
   }
 }
 
-void adviseByHand(const std::string& path, const WantedFix& fix, const Console& console) {
+void adviseByHand(const std::string& path, const fix::WantedFix& fix, const Console& console) {
   const policy::Injection& injection = fix.injection;
   const std::string advice = injection.envIndex
                                  ? fmt::format("put {} at the front of its {}", injection.flags, policy::kToolOptions)
@@ -44,30 +45,31 @@ void adviseByHand(const std::string& path, const WantedFix& fix, const Console& 
       {.cause = fmt::format("{}: cannot be edited safely; {}", fix.subject, advice), .file = path, .line = fix.line});
   if (injection.envIndex) return;
   console.err << fmt::format("  - name: {}\n    value: {}\n", policy::kToolOptions,
-                             printable(quotedScalar(injection.toolOptions)));
+                             printable(fix::quotedScalar(injection.toolOptions)));
 }
 
-Result<void> writeFix(const std::string& path, const std::vector<WantedFix>& wanted, const Console& console) {
+Result<void> writeFix(const std::string& path, const std::vector<fix::WantedFix>& wanted, const Console& console) {
   // A stream or a pipe cannot be read again, nor patched.
   std::error_code ignored;
   const Result<std::string> text = std::filesystem::is_regular_file(path, ignored) ? readFile(path) : "";
   if (!text) return fail(text.error());
-  const FileFix fix = fixFile(*text, wanted);
+  const fix::FileFix fix = fix::fixFile(*text, wanted);
   // git takes no "./", and does not patch through a symbolic link.
-  console.out << unifiedDiff(std::filesystem::proximate(path, ignored).native(), SourceText(*text), fix.insertions);
-  for (const WantedFix* left : fix.byHand) adviseByHand(path, *left, console);
+  console.out << fix::unifiedDiff(std::filesystem::proximate(path, ignored).native(), fix::SourceText(*text),
+                                  fix.insertions);
+  for (const fix::WantedFix* left : fix.byHand) adviseByHand(path, *left, console);
   return {};
 }
 
-ExitStatus runFix(const JudgeFlags& flags, const Console& console) {
-  Result<Judge> judge = Judge::create(flags, console);
+ExitStatus runFix(const check::JudgeFlags& flags, const Console& console) {
+  Result<check::Judge> judge = check::Judge::create(flags, console);
   if (!judge) return console.report(judge.error());
-  const Manifests input = judge->load(flags.paths);
+  const input::Manifests input = judge->load(flags.paths);
   ExitStatus status = Passed;
   for (const Error& note : input.passedOver) console.report(note);
-  for (const InputError& broken : input.errors) status = console.report(broken.error);
+  for (const input::InputError& broken : input.errors) status = console.report(broken.error);
   FixesByFile fixes;
-  for (const Manifest& manifest : input.workloads) {
+  for (const input::Manifest& manifest : input.workloads) {
     if (!manifest.workload.controller) collectFixes(manifest, judge->judge({manifest, input}, nullptr), console, fixes);
   }
   for (const auto& [path, wanted] : fixes) {
@@ -80,7 +82,7 @@ ExitStatus runFix(const JudgeFlags& flags, const Console& console) {
 }  // namespace
 
 Action fixCommand(CLI::App& app) {
-  const auto flags = std::make_shared<JudgeFlags>();
+  const auto flags = std::make_shared<check::JudgeFlags>();
   flags->declare(app, {"inject", "inject-safe"});
   app.footer("No file is changed. To apply the diff:\n  ergoguard fix deploy/ | git apply --allow-empty");
   return [flags](const Console& console) { return runFix(*flags, console); };

@@ -11,9 +11,9 @@
 namespace ergoguard::cli {
 namespace {
 
-void addAddressOption(CLI::App& app, const std::string& name, webhook::Address& address, const std::string& help) {
+void addAddressOption(CLI::App& app, const std::string& name, http::Address& address, const std::string& help) {
   const auto set = [name, &address](const std::string& text) {
-    const Result<webhook::Address> parsed = webhook::parseAddress(text);
+    const Result<http::Address> parsed = http::parseAddress(text);
     if (!parsed) throw CLI::ValidationError(name, parsed.error().cause);
     address = *parsed;
   };

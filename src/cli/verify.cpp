@@ -4,28 +4,28 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
-#include "cli/columns.h"
-#include "cli/judge.h"
-#include "cli/verify/comparison.h"
+#include "check/judge.h"
+#include "report/columns.h"
+#include "verify/comparison.h"
 
 namespace ergoguard::cli {
 namespace {
 
 struct VerifyFlags {
-  JudgeFlags judge;
+  check::JudgeFlags judge;
   std::string workload;
   std::string container;
 };
 
 struct Candidate {
   std::string name;  // "Deployment/orders, container app"
-  const Manifest* manifest;
+  const input::Manifest* manifest;
   policy::ContainerVerdict verdict;
 };
 
-std::vector<Candidate> candidatesIn(const Manifests& input, const VerifyFlags& flags, Judge& judge) {
+std::vector<Candidate> candidatesIn(const input::Manifests& input, const VerifyFlags& flags, check::Judge& judge) {
   std::vector<Candidate> candidates;
-  for (const Manifest& manifest : input.workloads) {
+  for (const input::Manifest& manifest : input.workloads) {
     const kube::Workload& workload = manifest.workload;
     const std::string name = fmt::format("{}/{}", workload.kind, workload.name);
     if (!flags.workload.empty() && flags.workload != workload.name && lowercase(flags.workload) != lowercase(name))
@@ -56,20 +56,20 @@ Result<Candidate> onlyOne(std::vector<Candidate> candidates, const VerifyFlags& 
               join(names, "; "));
 }
 
-void writeComparisons(const std::vector<Comparison>& comparisons, const Console& console) {
+void writeComparisons(const std::vector<verify::Comparison>& comparisons, const Console& console) {
   constexpr const char* kLabels[] = {"Starts",       "Collector",        "CPUs",
                                      "Maximum heap", "Parallel workers", "Concurrent workers"};
-  std::vector<std::vector<Cell>> rows = {{{}, {"OBSERVED"}, {"PREDICTED"}}};
-  for (const Comparison& row : comparisons) {
+  std::vector<std::vector<report::Cell>> rows = {{{}, {"OBSERVED"}, {"PREDICTED"}}};
+  for (const verify::Comparison& row : comparisons) {
     rows.push_back({{kLabels[static_cast<std::size_t>(row.aspect)]},
                     {row.observed.empty() ? "-" : row.observed},
                     {row.predicted.empty() ? "-" : row.predicted},
                     {row.differs ? "differs" : "", true}});
   }
-  writeColumns(rows, console);
+  report::writeColumns(rows, console);
 }
 
-std::vector<std::string> describeCollections(const Collections& counts) {
+std::vector<std::string> describeCollections(const verify::Collections& counts) {
   std::vector<std::string> lines = {
       fmt::format("{} young, {} mixed, {} full", counts.young, counts.mixed, counts.full)};
   const auto warn = [&](std::int64_t count, std::string_view what, std::string_view meaning) {
@@ -84,8 +84,8 @@ std::vector<std::string> describeCollections(const Collections& counts) {
 
 ExitStatus verifyContainer(const std::string& name, const policy::ContainerVerdict& verdict, const Console& console) {
   if (!verdict.prediction) return console.report({.cause = name + " does not run HotSpot, so there is no prediction"});
-  const JvmOutput output = readJvmOutput(console.in, verdict.container->name);
-  const Observed& observed = output.observed;
+  const verify::JvmOutput output = verify::readJvmOutput(console.in, verdict.container->name);
+  const verify::Observed& observed = output.observed;
   if (!observed.starts && !observed.gc && !observed.maxHeapBytes && !output.collections) {
     return console.report(
         {.cause = fmt::format("standard input holds no GC log or flags of container {}; give it -Xlog:gc*, "
@@ -94,13 +94,13 @@ ExitStatus verifyContainer(const std::string& name, const policy::ContainerVerdi
   }
   console.out << name << (output.hasOtherPods ? ", in the first Pod of the input, " + printable(output.pod) : "")
               << "\n\n";
-  const std::vector<Comparison> comparisons = compare(observed, *verdict.prediction, verdict);
+  const std::vector<verify::Comparison> comparisons = compare(observed, *verdict.prediction, verdict);
   writeComparisons(comparisons, console);
-  writeSection("Likely cause", likelyCauses(output, verdict), console);
-  if (output.collections) writeSection("Collections", describeCollections(*output.collections), console);
+  report::writeSection("Likely cause", likelyCauses(output, verdict), console);
+  if (output.collections) report::writeSection("Collections", describeCollections(*output.collections), console);
 
   const auto compared = std::ranges::count_if(
-      comparisons, [](const Comparison& row) { return !row.observed.empty() && !row.predicted.empty(); });
+      comparisons, [](const verify::Comparison& row) { return !row.observed.empty() && !row.predicted.empty(); });
   if (compared == 0) {
     return console.report({.cause = "nothing could be compared; give the log from the JVM's start, or jcmd VM.flags"});
   }
@@ -113,21 +113,21 @@ ExitStatus verifyContainer(const std::string& name, const policy::ContainerVerdi
 }
 
 ExitStatus runVerify(const VerifyFlags& flags, const Console& console) {
-  if (std::ranges::count(flags.judge.paths, kStandardInput) > 0) {
+  if (std::ranges::count(flags.judge.paths, input::kStandardInput) > 0) {
     return console.report({.cause = "standard input is for the JVM's output, so the manifest must be a file"});
   }
-  Result<Judge> judge = Judge::create(flags.judge, console);
+  Result<check::Judge> judge = check::Judge::create(flags.judge, console);
   if (!judge) return console.report(judge.error());
-  const Manifests input = judge->load(flags.judge.paths);
-  for (const InputError& broken : input.errors) console.report(broken.error);
+  const input::Manifests input = judge->load(flags.judge.paths);
+  for (const input::InputError& broken : input.errors) console.report(broken.error);
   if (!input.errors.empty()) return BadInput;
   const Result<Candidate> chosen = onlyOne(candidatesIn(input, flags, *judge), flags);
   if (!chosen) return console.report(chosen.error());
-  if (chosen->verdict.launch.runtime != launch::Runtime::None)
+  if (chosen->verdict.launch.runtime != image::Runtime::None)
     return verifyContainer(chosen->name, chosen->verdict, console);
 
   // The manifest gives no sign of a JVM, but whoever has its log knows better.
-  Manifest declared = *chosen->manifest;
+  input::Manifest declared = *chosen->manifest;
   const std::size_t index = chosen->verdict.container - chosen->manifest->workload.pod.containers.data();
   declared.workload.pod.annotations["ergoguard.io/jvm." + chosen->verdict.container->name] = "true";
   return verifyContainer(chosen->name, judge->judge({declared, input}, nullptr).containers[index], console);

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "jvm/complaints.h"
 #include "jvm/numbers.h"
+#include "jvm/start_failures.h"
 #include "jvm/startup.h"
 
 namespace ergoguard::jvm {

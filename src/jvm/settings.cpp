@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "base/text.h"
-#include "jvm/complaints.h"
 #include "jvm/numbers.h"
+#include "jvm/start_failures.h"
 
 namespace ergoguard::jvm {
 namespace {

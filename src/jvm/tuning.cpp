@@ -1,4 +1,4 @@
-#include "jvm/complaints.h"
+#include "jvm/start_failures.h"
 #include "jvm/startup.h"
 
 namespace ergoguard::jvm {

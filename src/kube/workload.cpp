@@ -1,5 +1,7 @@
 #include "kube/workload.h"
 
+#include "base/text.h"
+
 namespace ergoguard::kube {
 
 Resources effectiveResources(const Pod& pod, const Container& container) {
@@ -22,6 +24,12 @@ std::optional<std::string_view> annotation(const Pod& pod, const Container& cont
   if (pod.annotations.empty()) return std::nullopt;
   const auto own = annotation(pod, std::string(key) + "." + container.name);
   return own ? own : annotation(pod, key);
+}
+
+std::string describeSource(Source source, std::string_view object) {
+  if (source == Source::ConfigMap) return "ConfigMap " + printable(object, 63);
+  if (source == Source::Secret) return "Secret " + printable(object, 63);
+  return source == Source::Other ? "valueFrom" : "the downward API";
 }
 
 }  // namespace ergoguard::kube

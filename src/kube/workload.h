@@ -104,4 +104,7 @@ std::optional<std::string_view> annotation(const Pod& pod, std::string_view key)
 // The annotation "ergoguard.io/KEY.CONTAINER", or else "ergoguard.io/KEY".
 std::optional<std::string_view> annotation(const Pod& pod, const Container& container, std::string_view key);
 
+// "Secret db": what a variable's value comes from, for a message.
+std::string describeSource(Source source, std::string_view object);
+
 }  // namespace ergoguard::kube

@@ -11,8 +11,8 @@ Result<bool> parseSwitch(std::string_view text) {
   return fail("expected \"true\" or \"false\", found {}", inQuotes(text));
 }
 
-Result<const Profile*> parseProfileName(std::string_view text, const Catalog& catalog) {
-  if (const Profile* profile = catalog.named(text)) return profile;
+Result<const image::Profile*> parseProfileName(std::string_view text, const image::Catalog& catalog) {
+  if (const image::Profile* profile = catalog.named(text)) return profile;
   const auto meant = closest(text, catalog.names());
   return fail(
       "unknown profile {}; {}", inQuotes(text),
@@ -21,7 +21,7 @@ Result<const Profile*> parseProfileName(std::string_view text, const Catalog& ca
 
 }  // namespace
 
-Annotations readAnnotations(const kube::Pod& pod, const kube::Container& container, const Catalog& catalog,
+Annotations readAnnotations(const kube::Pod& pod, const kube::Container& container, const image::Catalog& catalog,
                             bool allowOptOut) {
   Annotations annotations;
   const auto first = pod.annotations.lower_bound("ergoguard.io/");
@@ -46,7 +46,7 @@ Annotations readAnnotations(const kube::Pod& pod, const kube::Container& contain
     annotations.faults.push_back(fmt::format("ergoguard.io/{}: this cluster does not allow opting out", key));
   };
   if (annotations.jvm && !annotations.jvm->value) refuse(annotations.jvm, "jvm");
-  if (annotations.profile && annotations.profile->value->runtime == Runtime::None)
+  if (annotations.profile && annotations.profile->value->runtime == image::Runtime::None)
     refuse(annotations.profile, "profile");
   return annotations;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "launch/catalog.h"
+#include "image/catalog.h"
 #include "launch/launch.h"
 
 namespace ergoguard::launch {
@@ -15,11 +15,11 @@ struct Annotations {
 
   std::optional<Stated<bool>> jvm;
   std::optional<Stated<jvm::Jdk>> jdk;
-  std::optional<Stated<const Profile*>> profile;
+  std::optional<Stated<const image::Profile*>> profile;
   std::vector<std::string> faults;
 };
 
-Annotations readAnnotations(const kube::Pod& pod, const kube::Container& container, const Catalog& catalog,
+Annotations readAnnotations(const kube::Pod& pod, const kube::Container& container, const image::Catalog& catalog,
                             bool allowOptOut);
 
 }  // namespace ergoguard::launch

@@ -1,37 +1,39 @@
 #pragma once
 
+#include "image/config.h"
 #include "kube/environment.h"
+#include "kube/namespace_objects.h"
 #include "launch/annotations.h"
 
 namespace ergoguard::launch {
 
 // A container, with all that is known around it.
-struct Subject {
+struct ContainerContext {
   const kube::Pod& pod;
   const kube::Container& container;
   const kube::Environment& environment;
   const kube::ConfigMaps& configMaps;
-  const ImageReference& image;  // Empty if the name is not valid.
-  const ImageConfig* config;    // Null if it is not known.
+  const image::ImageReference& image;  // Empty if the name is not valid.
+  const image::ImageConfig* config;    // Null if it is not known.
   const Annotations& annotations;
-  const Catalog& catalog;
+  const image::Catalog& catalog;
 };
 
 // What the image is, before its command is read.
 struct Family {
-  const Profile* profile = nullptr;
-  const Profile* ofImage = nullptr;  // By the image's name alone.
-  std::string evidence;              // Why it holds a JVM. Empty if nothing says so.
-  bool certain = false;              // It is the profile's own image, not one that resembles it.
-  bool stated = false;               // The owner named the profile.
-  bool insisted = false;             // The owner says that it is a JVM, whatever its command.
-  bool scriptsStartJvm = false;      // A program of which nothing is known is taken to start the JVM.
+  const image::Profile* profile = nullptr;
+  const image::Profile* ofImage = nullptr;  // By the image's name alone.
+  std::string evidence;                     // Why it holds a JVM. Empty if nothing says so.
+  bool certain = false;                     // It is the profile's own image, not one that resembles it.
+  bool stated = false;                      // The owner named the profile.
+  bool insisted = false;                    // The owner says that it is a JVM, whatever its command.
+  bool scriptsStartJvm = false;             // A program of which nothing is known is taken to start the JVM.
 };
 
-Family identify(const Subject& subject);
+Family identify(const ContainerContext& context);
 
 // Whether the name, the variables or the options show OpenJ9 or a native image, where HotSpot would be assumed.
-Runtime runtimeOf(const Subject& subject, const Family& family, const Profile* started, bool runsJava,
-                  const jvm::Invocation& invocation);
+image::Runtime runtimeOf(const ContainerContext& context, const Family& family, const image::Profile* started,
+                         bool runsJava, const jvm::Invocation& invocation);
 
 }  // namespace ergoguard::launch

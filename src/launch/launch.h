@@ -3,22 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "image/jdk_estimate.h"
+#include "image/profile.h"
 #include "jvm/invocation.h"
 #include "jvm/jdk.h"
-#include "kube/workload.h"
-#include "launch/facts.h"
-#include "launch/profile.h"
 
 namespace ergoguard::launch {
-
-struct JdkEstimate {
-  jvm::Jdk likely;
-  // The releases that it could be, both included. Where `assumed`, that is all of them.
-  jvm::Jdk oldest;
-  jvm::Jdk newest;
-  bool assumed = true;
-  std::string source;  // "the image tag"
-};
 
 // How much of java's command line can be seen.
 enum class Visibility {
@@ -41,10 +31,10 @@ struct InertVariable {
 
 // What a container starts. Texts are short lower-case clauses, fit for a message, that hold no env value.
 struct Launch {
-  Runtime runtime = Runtime::None;
+  image::Runtime runtime = image::Runtime::None;
   std::string evidence;  // Why it is that runtime: "its command is java".
   std::string profile;   // Empty for an unknown image.
-  JdkEstimate jdk;
+  image::JdkEstimate jdk;
   bool shortLived = false;  // A known tool that exits, even if the container is restarted.
 
   // The options that can be read. It leaves out a word whose unreadable part could be an option that matters.
@@ -70,16 +60,7 @@ struct Launch {
   std::vector<std::string> assumptions;  // "JAVA_OPTS is taken to reach the JVM"
   std::vector<std::string> faults;       // An ergoguard.io annotation whose value cannot be used, and why.
 
-  bool isJvm() const { return runtime == Runtime::HotSpot || runtime == Runtime::OpenJ9; }
+  bool isJvm() const { return runtime == image::Runtime::HotSpot || runtime == image::Runtime::OpenJ9; }
 };
-
-struct Settings {
-  jvm::Jdk assumedJdk;
-  std::vector<Profile> profiles;  // The user's, tried before the built-in ones.
-  bool allowOptOut = true;        // Whether `ergoguard.io/jvm: "false"` counts.
-};
-
-// Pure and thread-safe. Its time is linear in the size of the container.
-Launch analyze(const kube::Pod& pod, const kube::Container& container, const Facts& facts, const Settings& settings);
 
 }  // namespace ergoguard::launch

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "base/characters.h"
 #include "base/text.h"
-#include "launch/characters.h"
-#include "launch/variables.h"
+#include "shell/variables.h"
 
 namespace ergoguard::launch {
 namespace {
@@ -21,7 +21,7 @@ std::optional<std::string_view> within(std::string_view folder, std::string_view
 
 }  // namespace
 
-MountedFile Mounts::open(std::string_view path) const {
+shell::MountedFile Mounts::open(std::string_view path) const {
   constexpr std::size_t kLongestPath = 4096;
   if (container_.mounts.empty() || path.size() > kLongestPath) return {};
   const std::string normal = std::filesystem::path(path).lexically_normal();
@@ -38,9 +38,9 @@ MountedFile Mounts::open(std::string_view path) const {
   return inVolume(*deepest, fmt::format("{}{}{}", deepest->subPath, both ? "/" : "", rest));
 }
 
-std::vector<MountedFile> Mounts::openAll(std::string_view path) const {
+std::vector<shell::MountedFile> Mounts::openAll(std::string_view path) const {
   constexpr std::size_t kMostFiles = 16;
-  std::vector<MountedFile> files = {open(path)};
+  std::vector<shell::MountedFile> files = {open(path)};
   for (const kube::VolumeMount& mount : container_.mounts) {
     if (files.size() < kMostFiles && !within(path, mount.path).value_or("").empty())
       files.push_back(inVolume(mount, mount.subPath));
@@ -48,12 +48,12 @@ std::vector<MountedFile> Mounts::openAll(std::string_view path) const {
   return files;
 }
 
-MountedFile Mounts::inVolume(const kube::VolumeMount& mount, std::string_view path) const {
-  using State = MountedFile::State;
+shell::MountedFile Mounts::inVolume(const kube::VolumeMount& mount, std::string_view path) const {
+  using State = shell::MountedFile::State;
   const auto volume = std::ranges::find(pod_.volumes, mount.volume, &kube::Volume::name);
   if (volume == pod_.volumes.end() || volume->configMap.empty())
     return {.state = State::Unreadable, .source = "volume " + printable(mount.volume, 63)};
-  MountedFile file{State::Unreadable, {}, describeSource(kube::Source::ConfigMap, volume->configMap), true};
+  shell::MountedFile file{State::Unreadable, {}, describeSource(kube::Source::ConfigMap, volume->configMap), true};
   const auto map = configMaps_.find(volume->configMap);
   if (path.empty() || map == configMaps_.end()) return file;
   const auto item = volume->keysByPath.find(path);

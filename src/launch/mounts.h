@@ -4,23 +4,9 @@
 #include <string_view>
 
 #include "kube/namespace_objects.h"
+#include "shell/host.h"
 
 namespace ergoguard::launch {
-
-// What the Pod's volumes put at a path.
-struct MountedFile {
-  enum class State {
-    InImage,  // No volume covers the path.
-    Absent,   // A ConfigMap covers it, and has no such key.
-    Unreadable,
-    Readable,
-  };
-
-  State state = State::InImage;
-  std::string_view content;
-  std::string source;  // "ConfigMap app", "volume data"
-  bool fromConfigMap = false;
-};
 
 class Mounts {
  public:
@@ -28,16 +14,16 @@ class Mounts {
       : pod_(pod), container_(container), configMaps_(configMaps) {}
 
   // `path` is absolute.
-  MountedFile open(std::string_view path) const;
+  shell::MountedFile open(std::string_view path) const;
 
   // The file at `path` or, for a folder, each file that a volume puts in it.
-  std::vector<MountedFile> openAll(std::string_view path) const;
+  std::vector<shell::MountedFile> openAll(std::string_view path) const;
 
   // What a look-up costs.
   std::size_t cost() const { return container_.mounts.size() + pod_.volumes.size() / 8; }
 
  private:
-  MountedFile inVolume(const kube::VolumeMount& mount, std::string_view path) const;
+  shell::MountedFile inVolume(const kube::VolumeMount& mount, std::string_view path) const;
 
   const kube::Pod& pod_;
   const kube::Container& container_;

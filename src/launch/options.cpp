@@ -1,8 +1,8 @@
 #include "launch/options.h"
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "kube/environment.h"
-#include "launch/characters.h"
 
 namespace ergoguard::launch {
 namespace {
@@ -21,8 +21,8 @@ bool asksAndExits(std::string_view option) {
 }
 
 // As the launcher reads an @argfile: white space separates, quotes join, and # begins a comment.
-Argv readArgumentFile(std::string_view content, const Origin& origin) {
-  Argv words;
+shell::Argv readArgumentFile(std::string_view content, const shell::Origin& origin) {
+  shell::Argv words;
   for (takeWhile(content, isSpace); !content.empty(); takeWhile(content, isSpace)) {
     std::string word;
     for (char quote = 0; !content.empty() && content.front() != '\n' && (quote != 0 || !isSpace(content.front()));) {
@@ -40,18 +40,20 @@ Argv readArgumentFile(std::string_view content, const Origin& origin) {
         word += next;
       }
     }
-    if (!word.empty()) words.push_back(known(word, origin));
+    if (!word.empty()) words.push_back(shell::known(word, origin));
   }
   return words;
 }
 
-bool mayMatter(const Text& word) {
-  const std::string text = flat(word);
-  const bool unreadablePart = std::ranges::count(word, Piece::Kind::Unreadable, &Piece::kind) > 0;
-  return !isHarmlessOption(text) && (unreadablePart || startsWithOneOf(text, {"-X", "@"}));
+bool mayMatter(const shell::Value& word) {
+  const std::string text = shell::flat(word);
+  const bool unreadablePart = std::ranges::count(word, shell::Piece::Kind::Unreadable, &shell::Piece::kind) > 0;
+  return !shell::isHarmlessOption(text) && (unreadablePart || startsWithOneOf(text, {"-X", "@"}));
 }
 
-std::string withPlaceholders(const Text& word) { return replaceAll(flat(word), {&kube::kUnreadable, 1}, "_"); }
+std::string withPlaceholders(const shell::Value& word) {
+  return replaceAll(shell::flat(word), {&kube::kUnreadable, 1}, "_");
+}
 
 // Nothing could expand it, and the JVM will say so.
 bool isLeftoverReference(std::string_view word) {
@@ -97,19 +99,19 @@ std::vector<std::string_view> allOptions(const jvm::Invocation& invocation) {
   return options;
 }
 
-void OptionReader::readArguments(std::span<const Text> arguments) {
-  Argv words;
-  for (const Text& argument : arguments) {
+void OptionReader::readArguments(std::span<const shell::Value> arguments) {
+  shell::Argv words;
+  for (const shell::Value& argument : arguments) {
     if (!spliceFile(argument, words)) words.push_back(argument);
   }
   bool wantsJar = false;
   auto word = words.begin();
   for (; word != words.end(); ++word) {
-    const std::string text = flat(*word);
+    const std::string text = shell::flat(*word);
     const bool isUnknown = text.starts_with(kube::kUnreadable);
     if (takesValue(text)) {
       if (++word == words.end()) break;
-      if (!namesPath(text)) readOption(known(text + "=" + withPlaceholders(*word), originOf(*std::prev(word))));
+      if (!namesPath(text)) readOption(shell::known(text + "=" + withPlaceholders(*word), originOf(*std::prev(word))));
     } else if (isOneOf(text, {"-jar", "-m", "--module"})) {
       wantsJar = true;  // Options may still stand before the name.
     } else if (asksAndExits(text)) {
@@ -119,32 +121,32 @@ void OptionReader::readArguments(std::span<const Text> arguments) {
       break;
     }
   }
-  const auto matters = [](const Text& argument) { return topicOf(flat(argument)) != Topic::Other; };
+  const auto matters = [](const shell::Value& argument) { return topicOf(shell::flat(argument)) != Topic::Other; };
   options_.optionsAfterMain = std::any_of(word, words.end(), matters);
 }
 
-void OptionReader::readLoosely(std::span<const Text> words) {
-  Argv kept;
-  for (Text word : words) {
-    for (Piece& piece : word) std::erase_if(piece.text, [](char c) { return c == '"' || c == '\''; });
-    const std::string text = flat(word);
-    if (text.starts_with("-X") && contains(text, "$") && !isHarmlessOption(text)) {
+void OptionReader::readLoosely(std::span<const shell::Value> words) {
+  shell::Argv kept;
+  for (shell::Value word : words) {
+    for (shell::Piece& piece : word) std::erase_if(piece.text, [](char c) { return c == '"' || c == '\''; });
+    const std::string text = shell::flat(word);
+    if (text.starts_with("-X") && contains(text, "$") && !shell::isHarmlessOption(text)) {
       noteUnread("a $VAR in " + originOf(word).place);
     } else if (!spliceFile(word, kept)) {
       kept.push_back(std::move(word));
     }
   }
-  for (const Text& word : kept) {
-    if (!takesValue(flat(word)) && flat(word) != "-jar") readOption(word);
+  for (const shell::Value& word : kept) {
+    if (!takesValue(shell::flat(word)) && shell::flat(word) != "-jar") readOption(word);
   }
 }
 
-void OptionReader::readVariable(std::string_view name, const Text& value) {
+void OptionReader::readVariable(std::string_view name, const shell::Value& value) {
   std::vector<std::string> kept;
-  for (const Text& word : wordsOf(value)) {
+  for (const shell::Value& word : wordsOf(value)) {
     if (!readable(word) && mayMatter(word)) noteUnread(word);
     if (readable(word)) noteFileOption(word);
-    if (readable(word) || isHarmlessOption(flat(word))) kept.push_back(withPlaceholders(word));
+    if (readable(word) || shell::isHarmlessOption(shell::flat(word))) kept.push_back(withPlaceholders(word));
   }
   jvm::Invocation& invocation = options_.invocation;
   auto& field = name == kJvmVariables[0]   ? invocation.toolOptions
@@ -154,11 +156,11 @@ void OptionReader::readVariable(std::string_view name, const Text& value) {
 }
 
 // False for the main class or the jar.
-bool OptionReader::readOption(const Text& word) {
-  const std::string text = flat(word);
+bool OptionReader::readOption(const shell::Value& word) {
+  const std::string text = shell::flat(word);
   if (!startsWithOneOf(text, {"-", "@", {&kube::kUnreadable, 1}}) && !isLeftoverReference(text)) return false;
-  if (readable(word) || isHarmlessOption(text)) {
-    Origin origin = originOf(word);
+  if (readable(word) || shell::isHarmlessOption(text)) {
+    shell::Origin origin = originOf(word);
     noteFileOption(word);
     options_.invocation.commandLine.push_back({withPlaceholders(word), std::move(origin.place), origin.author});
   } else if (mayMatter(word)) {
@@ -167,11 +169,11 @@ bool OptionReader::readOption(const Text& word) {
   return true;
 }
 
-bool OptionReader::spliceFile(const Text& word, Argv& words) {
+bool OptionReader::spliceFile(const shell::Value& word, shell::Argv& words) {
   const auto text = readable(word);
   if (!text || !text->starts_with('@')) return false;
-  const MountedFile file = open_(known(text->substr(1), {}));
-  if (file.state != MountedFile::State::Readable) return false;
+  const shell::MountedFile file = open_(shell::known(text->substr(1), {}));
+  if (file.state != shell::MountedFile::State::Readable) return false;
   std::ranges::move(readArgumentFile(file.content, {file.source}), std::back_inserter(words));
   return true;
 }
@@ -183,13 +185,13 @@ void OptionReader::noteUnread(std::string description) {
     unread.push_back({std::move(description)});
 }
 
-void OptionReader::noteUnread(const Text& word) {
-  const auto source = std::ranges::find(word, Piece::Kind::Unreadable, &Piece::kind);
+void OptionReader::noteUnread(const shell::Value& word) {
+  const auto source = std::ranges::find(word, shell::Piece::Kind::Unreadable, &shell::Piece::kind);
   noteUnread(source != word.end() ? source->origin.place : "a part of an option in " + originOf(word).place);
 }
 
-void OptionReader::noteFileOption(const Text& word) {
-  const std::string text = flat(word);
+void OptionReader::noteFileOption(const shell::Value& word) {
+  const std::string text = shell::flat(word);
   if (text.starts_with('@')) noteUnread("an @argfile in " + originOf(word).place);
   if (startsWithOneOf(text, {"-XX:Flags=", "-XX:VMOptionsFile="}))
     noteUnread("an options file in " + originOf(word).place);

@@ -6,7 +6,7 @@
 
 #include "launch/launch.h"
 #include "launch/mounts.h"
-#include "launch/text.h"
+#include "shell/value.h"
 
 namespace ergoguard::launch {
 
@@ -41,26 +41,26 @@ struct JavaOptions {
 
 class OptionReader {
  public:
-  using Open = std::function<MountedFile(const Text& path)>;
+  using Open = std::function<shell::MountedFile(const shell::Value& path)>;
 
   OptionReader(JavaOptions& options, Open open) : options_(options), open_(std::move(open)) {}
 
   // The words after `java`.
-  void readArguments(std::span<const Text> arguments);
+  void readArguments(std::span<const shell::Value> arguments);
 
   // Words that a start script is said to pass on. It may well strip their quotes or expand them, so what is no option
   // is passed over.
-  void readLoosely(std::span<const Text> words);
+  void readLoosely(std::span<const shell::Value> words);
 
   // One of kJvmVariables.
-  void readVariable(std::string_view name, const Text& value);
+  void readVariable(std::string_view name, const shell::Value& value);
 
  private:
-  bool readOption(const Text& word);
-  bool spliceFile(const Text& word, Argv& words);
+  bool readOption(const shell::Value& word);
+  bool spliceFile(const shell::Value& word, shell::Argv& words);
   void noteUnread(std::string description);
-  void noteUnread(const Text& word);
-  void noteFileOption(const Text& word);
+  void noteUnread(const shell::Value& word);
+  void noteFileOption(const shell::Value& word);
 
   JavaOptions& options_;
   Open open_;

@@ -3,8 +3,8 @@
 #include <array>
 #include <unordered_set>
 
+#include "base/characters.h"
 #include "base/text.h"
-#include "launch/characters.h"
 
 namespace ergoguard::launch {
 namespace {

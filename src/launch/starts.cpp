@@ -1,7 +1,7 @@
 #include <set>
 
+#include "base/characters.h"
 #include "base/text.h"
-#include "launch/characters.h"
 #include "launch/tracer.h"
 
 namespace ergoguard::launch {
@@ -9,10 +9,10 @@ namespace {
 
 constexpr std::size_t kMostStarts = 16;
 
-bool isWeighty(const jvm::Option& option) { return !isHarmlessOption(option.text); }
+bool isWeighty(const jvm::Option& option) { return !shell::isHarmlessOption(option.text); }
 
 // Whether the container may run `earlier` in place of `last`, not before it.
-bool isAlternative(const Start& earlier, const Start& last) {
+bool isAlternative(const JvmStart& earlier, const JvmStart& last) {
   const shell::Circumstance& a = earlier.circumstance;
   const shell::Circumstance& b = last.circumstance;
   return a.replaces || (a.branch != 0 && b.branch != 0 && a.branch != b.branch);
@@ -24,7 +24,7 @@ bool keepShared(jvm::Invocation& kept, const jvm::Invocation& other) {
     const std::vector<std::string_view> all = allOptions(invocation);
     std::set<std::string, std::less<>> options;
     for (const std::string_view option : all) {
-      if (!isHarmlessOption(option) && startsWithOneOf(option, {"-X", "@"})) options.emplace(option);
+      if (!shell::isHarmlessOption(option) && startsWithOneOf(option, {"-X", "@"})) options.emplace(option);
     }
     return options;
   };
@@ -43,26 +43,27 @@ bool keepShared(jvm::Invocation& kept, const jvm::Invocation& other) {
 
 void Tracer::startJava(const Command& command) {
   ++javaRuns_;
-  Start start{.evidence = "its command is java", .java = command.words.front(), .visibility = Visibility::Whole};
+  JvmStart start{.evidence = "its command is java", .java = command.words.front(), .visibility = Visibility::Whole};
   if (route_.script != nullptr) start = *route_.script;
   start.circumstance = command.circumstance;
   start.circumstance.replaces |= route_.script != nullptr && route_.script->circumstance.replaces;
-  const std::span<const Text> arguments = command.argv.subspan(1);
+  const std::span<const shell::Value> arguments = command.argv.subspan(1);
   const bool isLoose = route_.script != nullptr && std::ranges::count(command.words, "-jar") == 0;
   isLoose ? readerFor(start).readLoosely(arguments) : readerFor(start).readArguments(arguments);
   finish(std::move(start));
 }
 
-void Tracer::startProfile(Start start, const Command& arguments) {
+void Tracer::startProfile(JvmStart start, const Command& arguments) {
   start.circumstance = arguments.circumstance;
-  const Profile& profile = *start.profile;
-  if (profile.runtime == Runtime::None) return noteOther(arguments);
+  const image::Profile& profile = *start.profile;
+  if (profile.runtime == image::Runtime::None) return noteOther(arguments);
   start.shortLived = profile.shortLived;
   for (const std::string& path : profile.optionFiles) {
     if (!budget_.spend(mounts_.cost())) break;
-    for (const MountedFile& file : mounts_.openAll(path)) {
-      const bool holdsOptions = file.state == MountedFile::State::Readable && !optionsMentionedIn(file.content).empty();
-      if (holdsOptions || file.state == MountedFile::State::Unreadable) start.optionFile = file.source;
+    for (const shell::MountedFile& file : mounts_.openAll(path)) {
+      const bool holdsOptions =
+          file.state == shell::MountedFile::State::Readable && !optionsMentionedIn(file.content).empty();
+      if (holdsOptions || file.state == shell::MountedFile::State::Unreadable) start.optionFile = file.source;
     }
   }
   if (profile.script == nullptr) return startHidden(std::move(start));
@@ -71,16 +72,16 @@ void Tracer::startProfile(Start start, const Command& arguments) {
   route_.script = &start;
   budget_.grant(&profile, profile.script->source.size());
   trace_.touchesToolOptions |= contains(profile.script->source, kToolOptionsName);
-  shell::Shell(*this, kImage, arguments.circumstance, true)
+  shell::Shell(*this, shell::kImage, arguments.circumstance, true)
       .run(*profile.script, {arguments.argv.begin(), arguments.argv.end()});
   if (javaRuns_ == runsBefore) startHidden(start);
 }
 
 void Tracer::startImage(const Command& arguments, bool guessed) {
-  Start start{.evidence = family_.evidence,
-              .profile = family_.profile,
-              .circumstance = arguments.circumstance,
-              .guessed = guessed};
+  JvmStart start{.evidence = family_.evidence,
+                 .profile = family_.profile,
+                 .circumstance = arguments.circumstance,
+                 .guessed = guessed};
   if (family_.certain && (!guessed || family_.stated)) start.visibility = Visibility::Profiled;
   const bool hasScript = start.profile != nullptr && start.profile->script != nullptr;
   if (!hasScript && std::ranges::count(arguments.words, "-jar") > 0 && arguments.words.front().starts_with('-')) {
@@ -102,13 +103,13 @@ void Tracer::guessAt(const Command& unknown) {
   startImage(unknown.from(1), true);
 }
 
-void Tracer::startHidden(Start start) {
+void Tracer::startHidden(JvmStart start) {
   start.visibility = Visibility::Hidden;
   std::vector<std::string_view> names(kScriptVariables.begin(), kScriptVariables.end());
   if (start.profile != nullptr)
     names.insert(names.begin(), start.profile->optionsVariables.begin(), start.profile->optionsVariables.end());
   for (const std::string_view name : names) {
-    const std::optional<Text> value =
+    const std::optional<shell::Value> value =
         start.shortLived || name == kToolOptionsName ? std::nullopt : variables_.getExported(name);
     if (!value || value->empty()) continue;
     start.presumedVariable = name;
@@ -119,7 +120,7 @@ void Tracer::startHidden(Start start) {
   finish(std::move(start));
 }
 
-void Tracer::finish(Start start) {
+void Tracer::finish(JvmStart start) {
   for (const std::string_view name : kJvmVariables) {
     if (const auto value = variables_.getExported(name)) readerFor(start).readVariable(name, *value);
   }
@@ -128,7 +129,7 @@ void Tracer::finish(Start start) {
   if (!start.guessed) endEarlier(start.circumstance);
   if (trace_.starts.size() == kMostStarts) {
     const auto least =
-        std::ranges::find_if(trace_.starts, [](const Start& one) { return one.guessed || one.shortLived; });
+        std::ranges::find_if(trace_.starts, [](const JvmStart& one) { return one.guessed || one.shortLived; });
     if (least == trace_.starts.end()) runUnseen("the rest of its script");
     trace_.starts.erase(least != trace_.starts.end() ? least : trace_.starts.begin());
   }
@@ -137,7 +138,7 @@ void Tracer::finish(Start start) {
 
 // What runs next tells which of the earlier JVMs were only steps on the way.
 void Tracer::endEarlier(const shell::Circumstance& next) {
-  for (Start& start : trace_.starts) {
+  for (JvmStart& start : trace_.starts) {
     const shell::Circumstance& earlier = start.circumstance;
     const bool follows = next.branch == 0 || earlier.branch == 0 || next.branch == earlier.branch;
     const bool isReplaced = next.replaces && follows && !earlier.replaces && !earlier.background;
@@ -152,28 +153,28 @@ void Tracer::noteOther(const Command& command) {
   endEarlier(next);
   // A script that goes on to wait, or to run something else, was not waiting for a server.
   if (command.name() == "sleep" || next.replaces) {
-    std::erase_if(trace_.starts, [](const Start& start) {
+    std::erase_if(trace_.starts, [](const JvmStart& start) {
       return start.guessed && !start.circumstance.background && !start.circumstance.replaces;
     });
   }
 }
 
-OptionReader Tracer::readerFor(Start& start) {
-  return {start.options, [this](const Text& path) { return open(path); }};
+OptionReader Tracer::readerFor(JvmStart& start) {
+  return {start.options, [this](const shell::Value& path) { return open(path); }};
 }
 
-std::optional<Start> mainStart(const Trace& trace) {
-  const auto rank = [](const Start& start) {
+std::optional<JvmStart> mainStart(const Trace& trace) {
+  const auto rank = [](const JvmStart& start) {
     return start.shortLived || start.options.onlyAsks ? 0 : start.guessed ? 1 : 2;
   };
-  const Start* last = nullptr;
-  for (const Start& start : trace.starts) {
+  const JvmStart* last = nullptr;
+  for (const JvmStart& start : trace.starts) {
     if (last == nullptr || rank(start) >= rank(*last)) last = &start;
   }
   if (last == nullptr) return std::nullopt;
-  Start main = *last;
+  JvmStart main = *last;
   bool differs = false;
-  for (const Start& start : std::span(trace.starts.data(), last)) {
+  for (const JvmStart& start : std::span(trace.starts.data(), last)) {
     if (rank(start) != 2 || !isAlternative(start, main)) continue;
     differs |= keepShared(main.options.invocation, start.options.invocation);
     differs |= main.options.unread.empty() && !start.options.unread.empty();

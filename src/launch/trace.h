@@ -2,16 +2,16 @@
 
 #include "launch/family.h"
 #include "launch/options.h"
-#include "launch/shell/shell.h"
+#include "shell/shell.h"
 
 namespace ergoguard::launch {
 
 // One JVM that a container starts, or may start.
-struct Start {
+struct JvmStart {
   JavaOptions options;
   std::string evidence;
-  const Profile* profile = nullptr;  // Whose start script it goes through.
-  std::string java;                  // The path of java, where a command names it.
+  const image::Profile* profile = nullptr;  // Whose start script it goes through.
+  std::string java;                         // The path of java, where a command names it.
   std::string presumedVariable;
   std::string optionFile;  // The volume that replaces or adds to the image's files of options.
   Visibility visibility = Visibility::Hidden;
@@ -21,7 +21,7 @@ struct Start {
 };
 
 struct Trace {
-  std::vector<Start> starts;  // In order.
+  std::vector<JvmStart> starts;  // In order.
   std::vector<UnreadSource> unread;
   std::vector<std::string_view> mountedFiles;  // The content of each that was read.
   std::string takenAsUnset;                    // The first variable that a script reads and nothing visible sets.
@@ -32,9 +32,9 @@ struct Trace {
 
 // Follows the container's command through wrappers, shells and start scripts. `addedToolOption`, unless it is empty,
 // is put at the front of JAVA_TOOL_OPTIONS first.
-Trace trace(const Subject& subject, const Family& family, std::string_view addedToolOption = {});
+Trace trace(const ContainerContext& context, const Family& family, std::string_view addedToolOption = {});
 
 // The JVM that the container is there to run, with what any other that could take its place agrees on.
-std::optional<Start> mainStart(const Trace& trace);
+std::optional<JvmStart> mainStart(const Trace& trace);
 
 }  // namespace ergoguard::launch

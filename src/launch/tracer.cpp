@@ -1,15 +1,15 @@
 #include "launch/tracer.h"
 
+#include "base/characters.h"
 #include "base/text.h"
-#include "launch/characters.h"
 
 namespace ergoguard::launch {
 namespace {
 
-std::vector<std::string> flatWords(const Argv& argv) {
+std::vector<std::string> flatWords(const shell::Argv& argv) {
   std::vector<std::string> words;
   words.reserve(argv.size());
-  std::ranges::transform(argv, std::back_inserter(words), flat);
+  std::ranges::transform(argv, std::back_inserter(words), shell::flat);
   return words;
 }
 
@@ -24,8 +24,8 @@ bool isJavaOption(std::string_view word) {
 
 }  // namespace
 
-Trace trace(const Subject& subject, const Family& family, std::string_view addedToolOption) {
-  return Tracer(subject, family).follow(addedToolOption);
+Trace trace(const ContainerContext& context, const Family& family, std::string_view addedToolOption) {
+  return Tracer(context, family).follow(addedToolOption);
 }
 
 std::string_view Tracer::Command::name() const { return words.empty() ? "" : baseName(words.front()); }
@@ -35,45 +35,47 @@ Tracer::Command Tracer::Command::from(std::size_t index) const {
   return {argv.subspan(index), words.subspan(index), circumstance};
 }
 
-Tracer::Tracer(const Subject& subject, const Family& family)
-    : subject_(subject),
+Tracer::Tracer(const ContainerContext& context, const Family& family)
+    : context_(context),
       family_(family),
-      variables_(subject.container, subject.environment, subject.config, budget_),
-      mounts_(subject.pod, subject.container, subject.configMaps) {}
+      inherited_(context, budget_),
+      variables_(inherited_, budget_),
+      mounts_(context.pod, context.container, context.configMaps) {}
 
 Trace Tracer::follow(std::string_view addedToolOption) {
   if (!addedToolOption.empty()) {
-    Text value = known(fmt::format("{} ", addedToolOption), {std::string(kToolOptionsName)});
-    append(value, variables_.get(kToolOptionsName).value_or(Text()));
+    shell::Value value = shell::known(fmt::format("{} ", addedToolOption), {std::string(kToolOptionsName)});
+    append(value, variables_.get(kToolOptionsName).value_or(shell::Value()));
     variables_.setExported(kToolOptionsName, std::move(value));
   }
   enter();
   if (budget_.exhausted()) runUnseen("the rest of its script");
   if (trace_.starts.empty() && (family_.insisted || (budget_.exhausted() && family_.scriptsStartJvm)))
     startHidden({.evidence = family_.evidence, .profile = family_.profile, .guessed = true});
-  for (const kube::EnvFrom* source : variables_.unreadSources())
+  for (const kube::EnvFrom* source : inherited_.unreadSources())
     trace_.unread.push_back({"envFrom " + describeSource(source->source, source->object), true});
   return std::move(trace_);
 }
 
 // `command` replaces the image's Entrypoint and drops its Cmd; `args` replace its Cmd.
 void Tracer::enter() {
-  Argv argv;
-  const auto add = [&](const std::vector<std::string>& words, const Origin& origin) {
+  shell::Argv argv;
+  const auto add = [&](const std::vector<std::string>& words, const shell::Origin& origin) {
     std::size_t bytes = 0;
     for (const std::string& word : words) {
-      argv.push_back(fromKubelet(word, origin));
+      argv.push_back(shell::fromKubelet(word, origin));
       bytes += word.size() + 1;
     }
     budget_.grant(&words, bytes);
   };
-  const kube::Environment& environment = subject_.environment;
-  const ImageConfig* config = subject_.config;
+  const kube::Environment& environment = context_.environment;
+  const image::ImageConfig* config = context_.config;
   route_.ofImage = environment.command().empty() && config != nullptr;
-  add(route_.ofImage ? config->entrypoint : environment.command(), route_.ofImage ? kImage : kCommandLine);
+  add(route_.ofImage ? config->entrypoint : environment.command(),
+      route_.ofImage ? shell::kImage : shell::kCommandLine);
   const bool hasProgram = !argv.empty();
-  add(environment.args(), kCommandLine);
-  if (route_.ofImage && environment.args().empty()) add(config->cmd, kImage);
+  add(environment.args(), shell::kCommandLine);
+  if (route_.ofImage && environment.args().empty()) add(config->cmd, shell::kImage);
   const bool isWhole = hasProgram || (route_.ofImage && !argv.empty());
   route_.ofImage &= hasProgram || environment.args().empty();
 
@@ -81,13 +83,13 @@ void Tracer::enter() {
   isWhole ? dispatch({argv, words}) : runEntrypoint({argv, words});
 }
 
-void Tracer::run(const Argv& argv, const shell::Circumstance& circumstance) {
+void Tracer::run(const shell::Argv& argv, const shell::Circumstance& circumstance) {
   const std::vector<std::string> words = flatWords(argv);
   dispatch({argv, words, circumstance});
 }
 
 void Tracer::dispatch(const Command& command) {
-  const Budget::Step step(budget_);
+  const shell::Budget::Step step(budget_);
   if (!step || command.argv.empty()) return;
   const std::string_view name = command.name();
   if (name == "java") return startJava(command);
@@ -95,10 +97,10 @@ void Tracer::dispatch(const Command& command) {
   if (const Wrapper* wrapper = findWrapper(name)) return runWrapper(*wrapper, command);
   if (route_.script != nullptr) return;
   if (runMounted(command)) return;
-  if (const Profile* profile = subject_.catalog.forCommand(command.words.front())) {
+  if (const image::Profile* profile = context_.catalog.forCommand(command.words.front())) {
     // The image's own profile knows which release of the family this is.
     const bool isOwn = family_.profile != nullptr && family_.profile->family == profile->family;
-    const bool certain = subject_.config != nullptr || (family_.certain && (isOwn || !family_.profile->base));
+    const bool certain = context_.config != nullptr || (family_.certain && (isOwn || !family_.profile->base));
     return startProfile({.evidence = "its command matches the profile " + profile->name,
                          .profile = isOwn ? family_.profile : profile,
                          .visibility = certain ? Visibility::Profiled : Visibility::Hidden},
@@ -124,7 +126,7 @@ void Tracer::runEntrypoint(const Command& arguments) {
 
 void Tracer::runWrapper(const Wrapper& wrapper, const Command& command) {
   std::size_t index = wrappedCommandAt(wrapper, command.words);
-  Variables::Child child(variables_);
+  shell::Variables::Child child(variables_);
   if (wrapper.name == "env") {
     trace_.touchesToolOptions = true;
     for (std::size_t option = 1; option < index; ++option) {
@@ -136,7 +138,7 @@ void Tracer::runWrapper(const Wrapper& wrapper, const Command& command) {
     for (; index < command.words.size() && contains(command.words[index], "="); ++index) {
       std::string_view word = command.words[index];
       const std::string_view name = takeWhile(word, [](char c) { return c != '='; });
-      variables_.setExported(name, fromKubelet(word.substr(1), originOf(command.argv[index])));
+      variables_.setExported(name, shell::fromKubelet(word.substr(1), originOf(command.argv[index])));
     }
   }
   dispatch(command.from(index));
@@ -150,8 +152,8 @@ void Tracer::runShell(const Command& command) {
   runCode(rest.argv[0], rest.argv[rest.argv.size() > 1 ? 1 : 0], rest.from(2));
 }
 
-void Tracer::runCode(const Text& code, const Text& name, const Command& arguments) {
-  const std::string text = flat(code);
+void Tracer::runCode(const shell::Value& code, const shell::Value& name, const Command& arguments) {
+  const std::string text = shell::flat(code);
   if (!budget_.spend(text.size())) return;
   const Result<shell::Script> script = shell::parse(text);
   if (!script) {
@@ -160,17 +162,17 @@ void Tracer::runCode(const Text& code, const Text& name, const Command& argument
     return;
   }
   trace_.touchesToolOptions |= contains(text, kToolOptionsName);
-  const Variables::Child child(variables_);
+  const shell::Variables::Child child(variables_);
   variables_.setExported("0", name);
   shell::Shell(*this, originOf(code), arguments.circumstance)
       .run(*script, {arguments.argv.begin(), arguments.argv.end()});
 }
 
 bool Tracer::runMounted(const Command& command) {
-  const MountedFile file = open(command.argv.front());
+  const shell::MountedFile file = open(command.argv.front());
   if (!file.fromConfigMap) return false;
-  if (file.state == MountedFile::State::Readable && isShellScript(file.content)) {
-    runCode(known(file.content, {file.source}), command.argv.front(), command.from(1));
+  if (file.state == shell::MountedFile::State::Readable && isShellScript(file.content)) {
+    runCode(shell::known(file.content, {file.source}), command.argv.front(), command.from(1));
   } else if (isUtility(command.name())) {
     noteOther(command);
   } else {
@@ -185,7 +187,7 @@ void Tracer::runUnknown(const Command& command) {
   const bool isOwn = !family_.evidence.empty() && (route_.ofImage || contains(command.name(), "entrypoint"));
   const bool isProducts = isOwn && family_.certain && !family_.profile->base;
   // "wait-for db -- java -jar app.jar", "su app -c 'java -jar app.jar'"
-  for (std::size_t index = 1; index < command.argv.size() && budget_.spend(Budget::kStepCost / 4); ++index) {
+  for (std::size_t index = 1; index < command.argv.size() && budget_.spend(shell::Budget::kStepCost / 4); ++index) {
     const Command rest = command.from(index);
     const bool switchesUser = isOneOf(command.name(), {"su", "runuser"}) && command.words[index - 1] == "-c";
     if (!switchesUser && !isLauncher(rest)) continue;
@@ -204,30 +206,30 @@ bool Tracer::isLauncher(const Command& command) const {
   if (command.name() == "java") return isJavaOption(next) || next.starts_with(kube::kUnreadable);
   if (isShell(command.name())) return next.starts_with('-') && contains(next, "c");
   const std::string& path = command.words.front();
-  return (path.starts_with('/') || path.ends_with(".sh")) && subject_.catalog.forCommand(path) != nullptr;
+  return (path.starts_with('/') || path.ends_with(".sh")) && context_.catalog.forCommand(path) != nullptr;
 }
 
-MountedFile Tracer::open(const Text& path) {
+shell::MountedFile Tracer::open(const shell::Value& path) {
   std::optional<std::string> text = readable(path);
-  if (subject_.container.mounts.empty() || !text || !budget_.spend(mounts_.cost())) return {};
+  if (context_.container.mounts.empty() || !text || !budget_.spend(mounts_.cost())) return {};
   if (!text->starts_with('/')) {
-    const auto folder = readable(variables_.get("PWD").value_or(opaque()));
+    const auto folder = readable(variables_.get("PWD").value_or(shell::opaque()));
     if (!folder) return {};
     text = *folder + "/" + *text;
   }
-  MountedFile file = mounts_.open(*text);
-  if (file.state != MountedFile::State::Readable) return file;
+  shell::MountedFile file = mounts_.open(*text);
+  if (file.state != shell::MountedFile::State::Readable) return file;
   if (budget_.grant(file.content.data(), file.content.size())) {
     trace_.mountedFiles.push_back(file.content);
     trace_.touchesToolOptions |= contains(file.content, kToolOptionsName);
   }
-  if (!budget_.spend(file.content.size())) file.state = MountedFile::State::Unreadable;
+  if (!budget_.spend(file.content.size())) file.state = shell::MountedFile::State::Unreadable;
   return file;
 }
 
 void Tracer::takeAsUnset(std::string_view name) {
   const bool imageSetsNone = family_.certain && family_.profile->base;
-  if (trace_.takenAsUnset.empty() && !imageSetsNone && subject_.config == nullptr)
+  if (trace_.takenAsUnset.empty() && !imageSetsNone && context_.config == nullptr)
     trace_.takenAsUnset = printable(name, 63);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "launch/container_variables.h"
 #include "launch/programs.h"
 #include "launch/trace.h"
 
@@ -8,22 +9,22 @@ namespace ergoguard::launch {
 // Stands where the kernel would: it is told each command line, and works out what that starts.
 class Tracer final : public shell::Host {
  public:
-  Tracer(const Subject& subject, const Family& family);
+  Tracer(const ContainerContext& context, const Family& family);
 
   Trace follow(std::string_view addedToolOption);
 
-  Variables& variables() override { return variables_; }
-  Budget& budget() override { return budget_; }
+  shell::Variables& variables() override { return variables_; }
+  shell::Budget& budget() override { return budget_; }
   int newBranch() override { return ++branches_; }
-  MountedFile open(const Text& path) override;
-  void run(const Argv& argv, const shell::Circumstance& circumstance) override;
+  shell::MountedFile open(const shell::Value& path) override;
+  void run(const shell::Argv& argv, const shell::Circumstance& circumstance) override;
   void takeAsUnset(std::string_view name) override;
   void runUnseen(std::string_view description) override;
 
  private:
   // A command line, and what is known of the way to it.
   struct Command {
-    std::span<const Text> argv;
+    std::span<const shell::Value> argv;
     std::span<const std::string> words;  // The same, flat.
     shell::Circumstance circumstance;
 
@@ -31,9 +32,9 @@ class Tracer final : public shell::Host {
     Command from(std::size_t index) const;
   };
   struct Route {
-    bool hidden = false;            // It leads through a program that may add anything.
-    bool ofImage = false;           // The command is the image's own.
-    const Start* script = nullptr;  // Within a profile's script, what each JVM has in common.
+    bool hidden = false;               // It leads through a program that may add anything.
+    bool ofImage = false;              // The command is the image's own.
+    const JvmStart* script = nullptr;  // Within a profile's script, what each JVM has in common.
   };
   class Detour;
 
@@ -43,26 +44,27 @@ class Tracer final : public shell::Host {
   void runEntrypoint(const Command& arguments);
   void runWrapper(const Wrapper& wrapper, const Command& command);
   void runShell(const Command& command);
-  void runCode(const Text& code, const Text& name, const Command& arguments);
+  void runCode(const shell::Value& code, const shell::Value& name, const Command& arguments);
   bool runMounted(const Command& command);
   void runUnknown(const Command& command);
   bool isLauncher(const Command& command) const;
 
   // Recording JVMs, in starts.cpp.
   void startJava(const Command& command);
-  void startProfile(Start start, const Command& arguments);
+  void startProfile(JvmStart start, const Command& arguments);
   void startImage(const Command& arguments, bool guessed);
   void guessAt(const Command& unknown);
-  void startHidden(Start start);
-  void finish(Start start);
+  void startHidden(JvmStart start);
+  void finish(JvmStart start);
   void endEarlier(const shell::Circumstance& next);
   void noteOther(const Command& command);
-  OptionReader readerFor(Start& start);
+  OptionReader readerFor(JvmStart& start);
 
-  const Subject& subject_;
+  const ContainerContext& context_;
   const Family& family_;
-  Budget budget_;
-  Variables variables_;
+  shell::Budget budget_;
+  ContainerVariables inherited_;
+  shell::Variables variables_;
   Mounts mounts_;
   Route route_;
   Trace trace_;

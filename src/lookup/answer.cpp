@@ -18,7 +18,7 @@ std::size_t weigh(const std::vector<std::string>& words) {
 }
 
 std::size_t weigh(const ImageAnswer& answer) {
-  const launch::ImageConfig& config = *answer.config;
+  const image::ImageConfig& config = *answer.config;
   return weigh(config.entrypoint) + weigh(config.cmd) + weigh(config.env) + weigh(config.labels);
 }
 

@@ -12,7 +12,7 @@ namespace ergoguard::lookup {
 
 struct ImageAnswer {
   std::string digest;  // Of the manifest or index that the reference named.
-  std::shared_ptr<const launch::ImageConfig> config;
+  std::shared_ptr<const image::ImageConfig> config;
 };
 
 struct ConfigMapAnswer {

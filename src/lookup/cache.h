@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "base/units.h"
+#include "http/client/client.h"
 #include "lookup/answer.h"
-#include "lookup/http.h"
 #include "lookup/lookups.h"
 #include "lookup/worker_pool.h"
 
@@ -25,7 +25,7 @@ struct Question {
   std::string server;  // Each has threads of its own, so that one that hangs holds up no other.
   std::chrono::seconds freshFor{};
   // It may clear `lastGood` on finding it out of date, so that it does not stand in if the rest fails.
-  std::function<Result<Answer>(std::optional<Answer>& lastGood, const Budget&)> fetch;
+  std::function<Result<Answer>(std::optional<Answer>& lastGood, const http::Budget&)> fetch;
 };
 
 struct CacheLimits {

@@ -20,21 +20,21 @@ bool isObjectName(std::string_view name) {
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") == std::string_view::npos;
 }
 
-Result<policy::ServerAddress> findApiServer(const std::string& configured) {
-  if (!configured.empty()) return policy::parseServerAddress(configured);
+Result<http::ServerAddress> findApiServer(const std::string& configured) {
+  if (!configured.empty()) return http::parseServerAddress(configured);
   const char* host = std::getenv("KUBERNETES_SERVICE_HOST");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
   const char* port = std::getenv("KUBERNETES_SERVICE_PORT");  // NOLINT(concurrency-mt-unsafe)
   if (host == nullptr || port == nullptr) {
     return fail("outside a Pod, give the API server's address (KUBERNETES_SERVICE_HOST or _PORT is not set)");
   }
-  return policy::parseServerAddress(contains(host, ":") ? fmt::format("[{}]:{}", host, port)
-                                                        : fmt::format("{}:{}", host, port));
+  return http::parseServerAddress(contains(host, ":") ? fmt::format("[{}]:{}", host, port)
+                                                      : fmt::format("{}:{}", host, port));
 }
 
 // An error says nothing of the content, which may be anything that the namespace keeps.
 template <typename Read>
-Result<Answer> readObject(const HttpResponse& response, std::string_view kind, Read read) {
-  if (response.status != 200) return fail("{}", describeStatus(response.status));
+Result<Answer> readObject(const http::Response& response, std::string_view kind, Read read) {
+  if (response.status != 200) return fail("{}", http::describeStatus(response.status));
   JsonReader reader;
   if (const Result<Json> object = reader.parse(response.body); object && (*object)["kind"].text() == kind) {
     if (Result<Answer> answer = reader.finish(Answer(read(*object)))) return answer;
@@ -42,14 +42,14 @@ Result<Answer> readObject(const HttpResponse& response, std::string_view kind, R
   return fail("the answer is no {}", kind);
 }
 
-Result<Answer> readConfigMapAnswer(const HttpResponse& response) {
+Result<Answer> readConfigMapAnswer(const http::Response& response) {
   if (response.status == 404) return ConfigMapAnswer{};
   return readObject(response, "ConfigMap", [](const Json& object) {
     return ConfigMapAnswer{std::make_shared<const kube::StringMap>(kube::readConfigMapData(object))};
   });
 }
 
-Result<Answer> readLimitRangesAnswer(const HttpResponse& response) {
+Result<Answer> readLimitRangesAnswer(const http::Response& response) {
   return readObject(response, "LimitRangeList", [](const Json& list) {
     LimitRangesAnswer answer;
     for (const Json& item : list["items"].items()) answer.ranges.push_back(kube::readLimitRange(item));
@@ -59,21 +59,22 @@ Result<Answer> readLimitRangesAnswer(const HttpResponse& response) {
 
 }  // namespace
 
-Result<void> Cluster::open(const policy::ClusterLookupSettings& settings) {
+Result<void> Cluster::open(const ClusterSettings& settings) {
   const auto address = findApiServer(settings.server);
   if (!address) return fail(Error{.cause = address.error().cause, .pointer = "/lookups/cluster/server"});
   server_ = originOf(*address);
   // That is `kubectl proxy`, which needs no token. None is ever sent in the clear.
   if (!server_.tls) return {};
-  return authorization_.open(settings.tokenFile, bearerAuthorization).and_then([&] {
-    return trust_.open(settings.caFile, trustOnly);
+  return authorization_.open(settings.tokenFile, http::bearerAuthorization).and_then([&] {
+    return trust_.open(settings.caFile, http::trustOnly);
   });
 }
 
 std::optional<Question> Cluster::configMap(const std::string& namespaceName, const std::string& name) {
   if (!isObjectName(namespaceName) || !isObjectName(name)) return std::nullopt;
   const std::string path = fmt::format("/api/v1/namespaces/{}/configmaps/{}", namespaceName, name);
-  return Question{path, kApiServer, kConfigMapFreshFor, [this, path](const auto& /*lastGood*/, const Budget& budget) {
+  return Question{path, kApiServer, kConfigMapFreshFor,
+                  [this, path](const auto& /*lastGood*/, const http::Budget& budget) {
                     return get(path, budget).and_then(readConfigMapAnswer);
                   }};
 }
@@ -81,12 +82,13 @@ std::optional<Question> Cluster::configMap(const std::string& namespaceName, con
 std::optional<Question> Cluster::limitRanges(const std::string& namespaceName) {
   if (!isObjectName(namespaceName)) return std::nullopt;
   const std::string path = fmt::format("/api/v1/namespaces/{}/limitranges", namespaceName);
-  return Question{path, kApiServer, kLimitRangesFreshFor, [this, path](const auto& /*lastGood*/, const Budget& budget) {
+  return Question{path, kApiServer, kLimitRangesFreshFor,
+                  [this, path](const auto& /*lastGood*/, const http::Budget& budget) {
                     return get(path, budget).and_then(readLimitRangesAnswer);
                   }};
 }
 
-Result<HttpResponse> Cluster::get(const std::string& path, const Budget& budget) {
+Result<http::Response> Cluster::get(const std::string& path, const http::Budget& budget) {
   return send({.url = {server_, path}, .accept = "application/json", .authorization = authorization_.current()},
               trust_.current(), budget);
 }

@@ -6,7 +6,7 @@
 
 #include "base/document.h"
 #include "base/text.h"
-#include "lookup/http.h"
+#include "http/client/client.h"
 
 namespace ergoguard::lookup {
 namespace {
@@ -20,7 +20,7 @@ std::string readAuthorization(const Json& entry) {
   }
   if (!encoded.empty()) return "Basic " + encoded.append((4 - encoded.size() % 4) % 4, '=');
   const std::string user = entry["username"].text();
-  return user.empty() ? "" : basicAuthorization(user, entry["password"].text());
+  return user.empty() ? "" : http::basicAuthorization(user, entry["password"].text());
 }
 
 // A wildcard stands for a part of one label, and never for the port.

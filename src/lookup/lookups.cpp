@@ -84,7 +84,7 @@ class CachedLookups final : public Lookups {
  public:
   CachedLookups(std::chrono::milliseconds timeout, Clock clock) : cache_(timeout, std::move(clock)) {}
 
-  Result<void> open(const policy::LookupSettings& settings) {
+  Result<void> open(const Settings& settings) {
     Result<void> opened;
     if (settings.cluster.enabled) opened = cluster_.emplace().open(settings.cluster);
     if (opened && settings.images.enabled) opened = registries_.emplace().open(settings.images);
@@ -126,11 +126,11 @@ class CachedLookups final : public Lookups {
 
 }  // namespace
 
-Result<std::shared_ptr<Lookups>> Lookups::create(const policy::LookupSettings& settings) {
+Result<std::shared_ptr<Lookups>> Lookups::create(const Settings& settings) {
   return createWithClock(settings, std::chrono::steady_clock::now);
 }
 
-Result<std::shared_ptr<Lookups>> Lookups::createWithClock(const policy::LookupSettings& settings, Clock clock) {
+Result<std::shared_ptr<Lookups>> Lookups::createWithClock(const Settings& settings, Clock clock) {
   auto lookups = std::make_shared<CachedLookups>(settings.timeout, std::move(clock));
   return lookups->open(settings).map([&]() -> std::shared_ptr<Lookups> { return lookups; });
 }

@@ -7,7 +7,7 @@
 #include "base/result.h"
 #include "kube/workload.h"
 #include "launch/facts.h"
-#include "policy/lookup_settings.h"
+#include "lookup/settings.h"
 
 namespace ergoguard::lookup {
 
@@ -18,8 +18,8 @@ using Clock = std::function<std::chrono::steady_clock::time_point()>;
 class Lookups {
  public:
   // Fails where a file that the settings name cannot be used. It contacts nothing.
-  static Result<std::shared_ptr<Lookups>> create(const policy::LookupSettings& settings);
-  static Result<std::shared_ptr<Lookups>> createWithClock(const policy::LookupSettings& settings, Clock clock);
+  static Result<std::shared_ptr<Lookups>> create(const Settings& settings);
+  static Result<std::shared_ptr<Lookups>> createWithClock(const Settings& settings, Clock clock);
 
   // Breaks off the fetches that are under way. Only a DNS query has to be waited for.
   virtual ~Lookups() = default;

@@ -52,9 +52,9 @@ Result<Link> linkOf(const Json& manifest, std::string_view platform) {
   return Link{.isConfig = true, .digest = manifest["config"]["digest"].text()};
 }
 
-launch::ImageConfig configOf(const Json& document) {
+image::ImageConfig configOf(const Json& document) {
   const Json section = document["config"];
-  launch::ImageConfig config{.entrypoint = section["Entrypoint"].texts(), .cmd = section["Cmd"].texts()};
+  image::ImageConfig config{.entrypoint = section["Entrypoint"].texts(), .cmd = section["Cmd"].texts()};
   for (const std::string& variable : section["Env"].texts()) {
     const std::size_t equals = variable.find('=');
     if (equals != std::string::npos) config.env[variable.substr(0, equals)] = variable.substr(equals + 1);
@@ -73,7 +73,7 @@ Result<Link> readManifest(std::string_view text, std::string_view platform) {
   return *link;
 }
 
-Result<launch::ImageConfig> readImageConfig(std::string_view text) {
+Result<image::ImageConfig> readImageConfig(std::string_view text) {
   JsonReader reader;
   auto config = reader.parse(text).and_then([&](const Json& root) { return reader.finish(configOf(root)); });
   if (!config) return fail("its config is malformed");

@@ -22,7 +22,7 @@ struct Link {
 // `platform` is "OS/ARCHITECTURE" or "OS/ARCHITECTURE/VARIANT".
 Result<Link> readManifest(std::string_view text, std::string_view platform);
 
-Result<launch::ImageConfig> readImageConfig(std::string_view text);
+Result<image::ImageConfig> readImageConfig(std::string_view text);
 
 // "sha256:HEX", unless `like` is a digest by SHA-384 or SHA-512.
 std::string digestOf(std::string_view content, std::string_view like = "");

@@ -1,7 +1,7 @@
 #include "lookup/registries.h"
 
 #include "base/text.h"
-#include "launch/image_reference.h"
+#include "image/reference.h"
 #include "lookup/oci.h"
 #include "lookup/registry_session.h"
 
@@ -31,7 +31,7 @@ bool isTag(std::string_view reference) { return !contains(reference, ":"); }
 // The content of a tag is held against the digest that the registry states for it.
 Result<std::string> download(RegistrySession& session, std::string_view collection, const std::string& reference) {
   const char* accept = collection == "manifests" ? kManifestTypes : "*/*";
-  Result<HttpResponse> response = session.request("GET", fmt::format("{}/{}", collection, reference), accept);
+  Result<http::Response> response = session.request("GET", fmt::format("{}/{}", collection, reference), accept);
   if (!response) return fail(response.error());
   const std::string& expected = isTag(reference) ? response->contentDigest : reference;
   if (!expected.empty() && digestOf(response->body, expected) != expected) {
@@ -40,7 +40,7 @@ Result<std::string> download(RegistrySession& session, std::string_view collecti
   return std::move(response->body);
 }
 
-Result<launch::ImageConfig> followToConfig(RegistrySession& session, std::string manifest, std::string_view platform) {
+Result<image::ImageConfig> followToConfig(RegistrySession& session, std::string manifest, std::string_view platform) {
   for (int indexes = 0; indexes <= kMaxNestedIndexes; ++indexes) {
     const Result<Link> link = readManifest(manifest, platform);
     if (!link) return fail(link.error());
@@ -56,41 +56,42 @@ Result<Answer> fetchImage(RegistrySession session, const std::string& reference,
                           std::optional<Answer>& lastGood) {
   if (lastGood) {
     // A GET would count against the pull limit that the cluster's nodes depend on.
-    const Result<HttpResponse> head = session.request("HEAD", "manifests/" + reference, kManifestTypes);
+    const Result<http::Response> head = session.request("HEAD", "manifests/" + reference, kManifestTypes);
     if (head && head->contentDigest == std::get<ImageAnswer>(*lastGood).digest) return *lastGood;
-    if (!head && head.error().cause != describeStatus(405)) return fail(head.error());
+    if (!head && head.error().cause != http::describeStatus(405)) return fail(head.error());
     if (head && !head->contentDigest.empty()) lastGood.reset();
   }
   const Result<std::string> manifest = download(session, "manifests", reference);
   if (!manifest) return fail(manifest.error());
-  return followToConfig(session, *manifest, platform).map([&](launch::ImageConfig config) {
-    return Answer(ImageAnswer{digestOf(*manifest), std::make_shared<const launch::ImageConfig>(std::move(config))});
+  return followToConfig(session, *manifest, platform).map([&](image::ImageConfig config) {
+    return Answer(ImageAnswer{digestOf(*manifest), std::make_shared<const image::ImageConfig>(std::move(config))});
   });
 }
 
 }  // namespace
 
-Origin registryOrigin(const policy::ServerAddress& address) {
-  return canonicalRegistry(address.authority) == kDockerHub ? Origin{.host = "registry-1.docker.io"}
+http::Origin registryOrigin(const http::ServerAddress& address) {
+  return canonicalRegistry(address.authority) == kDockerHub ? http::Origin{.host = "registry-1.docker.io"}
                                                             : originOf(address);
 }
 
-Result<void> Registries::open(const policy::ImageLookupSettings& settings) {
+Result<void> Registries::open(const ImageSettings& settings) {
   for (const std::string& registry : settings.registries) {
-    const auto address = policy::parseServerAddress(registry);
+    const auto address = http::parseServerAddress(registry);
     if (!address) return fail("registry: {}", address.error().cause);
-    const Origin origin = registryOrigin(*address);
+    const http::Origin origin = registryOrigin(*address);
     // Docker and containerd, too, take a registry on loopback with or without TLS.
     listed_[canonicalRegistry(address->authority)] = {origin, address->scheme.empty() && origin.isLoopback()};
   }
   platform_ = settings.platform;
   return logins_.open(settings.dockerConfig, DockerConfig::parse).and_then([&] {
-    return trust_.open(settings.caFile, trustBesideSystem, settings.caFile.empty() ? systemTrust() : nullptr);
+    return trust_.open(settings.caFile, http::trustBesideSystem,
+                       settings.caFile.empty() ? http::systemTrust() : nullptr);
   });
 }
 
 std::optional<Question> Registries::imageConfig(const std::string& image, const kube::StringMap& nodeSelector) {
-  const Result<launch::ImageReference> name = launch::parseImageReference(image);
+  const Result<image::ImageReference> name = image::parseImageReference(image);
   const auto listed = name ? listed_.find(canonicalRegistry(name->registry)) : listed_.end();
   if (listed == listed_.end()) return std::nullopt;
   const std::string& registry = listed->first;
@@ -99,7 +100,7 @@ std::optional<Question> Registries::imageConfig(const std::string& image, const 
   const std::string reference = !name->digest.empty() ? name->digest : !name->tag.empty() ? name->tag : "latest";
   const std::string platform = platformFor(nodeSelector, platform_);
 
-  const auto fetch = [=, this, endpoint = listed->second](std::optional<Answer>& lastGood, const Budget& budget) {
+  const auto fetch = [=, this, endpoint = listed->second](std::optional<Answer>& lastGood, const http::Budget& budget) {
     return fetchImage({.registry = endpoint.origin,
                        .mayBePlain = endpoint.mayBePlain,
                        .repository = repository,

@@ -33,23 +33,23 @@ std::string takeParameterValue(std::string_view& text) {
 }
 
 // Where the server sends us on from `from`. A step from HTTPS to HTTP would expose a login or let anyone answer.
-Result<Url> nextUrl(const Url& from, std::string_view reference, std::string_view what) {
-  const std::optional<Url> url = resolve(from, reference);
+Result<http::Url> nextUrl(const http::Url& from, std::string_view reference, std::string_view what) {
+  const std::optional<http::Url> url = resolve(from, reference);
   if (!url) return fail("{} has no usable URL", what);
   if (from.origin.tls && !url->origin.tls) return fail("{} leads from HTTPS to HTTP", what);
   return *url;
 }
 
 // Only the origin of the first request gets its credentials, and only that origin may ask for any.
-Result<HttpResponse> sendFollowing(HttpRequest request, const RegistrySession& session) {
-  const Origin origin = request.url.origin;
+Result<http::Response> sendFollowing(http::Request request, const RegistrySession& session) {
+  const http::Origin origin = request.url.origin;
   for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
-    Result<HttpResponse> response = send(request, session.trust, session.budget);
+    Result<http::Response> response = send(request, session.trust, session.budget);
     if (!response && request.url.origin != origin) return fail("after a redirect, {}", response.error().cause);
     if (!response) return response;
     if (request.url.origin != origin) response->challenges.clear();
     if (response->status / 100 != 3) return response;
-    const Result<Url> next = nextUrl(request.url, response->location, "a redirect");
+    const Result<http::Url> next = nextUrl(request.url, response->location, "a redirect");
     if (!next) return fail(next.error());
     request.url = *next;
     if (next->origin != origin) request.authorization.clear();
@@ -57,26 +57,26 @@ Result<HttpResponse> sendFollowing(HttpRequest request, const RegistrySession& s
   return fail("more than {} redirects", kMaxRedirects);
 }
 
-Result<std::string> readToken(const HttpResponse& response) {
-  if (response.status != 200) return fail("{}", describeStatus(response.status));
+Result<std::string> readToken(const http::Response& response) {
+  if (response.status != 200) return fail("{}", http::describeStatus(response.status));
   JsonReader reader;
   const auto token = reader.parse(response.body).and_then([](const Json& root) {
     const std::string text = root["token"].text();
-    return bearerAuthorization(text.empty() ? root["access_token"].text() : text);
+    return http::bearerAuthorization(text.empty() ? root["access_token"].text() : text);
   });
   if (!token) return fail("the answer holds no token");
   return *token;
 }
 
 Result<std::string> fetchToken(Challenge challenge, const RegistrySession& session) {
-  Result<Url> url = nextUrl({session.registry, "/"}, challenge["realm"], "the token service");
+  Result<http::Url> url = nextUrl({session.registry, "/"}, challenge["realm"], "the token service");
   if (!url) return fail(url.error());
   url->target += contains(url->target, "?") ? '&' : '?';
-  if (!challenge["service"].empty()) url->target += "service=" + percentEncoded(challenge["service"]) + "&";
+  if (!challenge["service"].empty()) url->target += "service=" + http::percentEncoded(challenge["service"]) + "&";
   // A registry that maps repositories to other names asks for a scope of its own.
   const std::string scope =
       challenge["scope"].empty() ? "repository:" + session.repository + ":pull" : challenge["scope"];
-  url->target += "scope=" + percentEncoded(scope);
+  url->target += "scope=" + http::percentEncoded(scope);
   Result<std::string> token = sendFollowing({.url = *url, .authorization = session.login}, session).and_then(readToken);
   if (!token) return fail("token service: {}", token.error().cause);
   return token;
@@ -109,14 +109,14 @@ std::optional<Challenge> findChallenge(std::string_view header, std::string_view
   return found;
 }
 
-Result<HttpResponse> RegistrySession::request(const std::string& method, const std::string& path,
-                                              const std::string& accept) {
+Result<http::Response> RegistrySession::request(const std::string& method, const std::string& path,
+                                                const std::string& accept) {
   const auto attempt = [&] {
     return sendFollowing({method, {registry, fmt::format("/v2/{}/{}", repository, path)}, accept, authorization},
                          *this);
   };
-  Result<HttpResponse> response = attempt();
-  if (std::exchange(mayBePlain, false) && !response && response.error().cause == kHandshakeFailed) {
+  Result<http::Response> response = attempt();
+  if (std::exchange(mayBePlain, false) && !response && response.error().cause == http::kHandshakeFailed) {
     registry.tls = false;
     response = attempt();
   }
@@ -126,7 +126,7 @@ Result<HttpResponse> RegistrySession::request(const std::string& method, const s
     authorization = *offered;
     if (!authorization.empty()) response = attempt();
   }
-  if (response && response->status != 200) return fail("{}", describeStatus(response->status));
+  if (response && response->status != 200) return fail("{}", http::describeStatus(response->status));
   return response;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "lookup/http.h"
+#include "http/client/client.h"
 
 namespace ergoguard::lookup {
 
@@ -14,16 +14,16 @@ std::optional<Challenge> findChallenge(std::string_view header, std::string_view
 
 // The requests of one fetch to one repository. It logs in when the registry asks, and follows redirects.
 struct RegistrySession {
-  Origin registry;
+  http::Origin registry;
   bool mayBePlain = false;  // Whether to go on without TLS if the registry does not speak it.
   std::string repository;
   std::string login;  // From the Docker config, as an Authorization header; or empty.
-  Trust trust;
-  Budget budget;
+  http::Trust trust;
+  http::Budget budget;
   std::string authorization;
 
   // `path` starts below the repository: "manifests/1.4". Any status but 200 is an error.
-  Result<HttpResponse> request(const std::string& method, const std::string& path, const std::string& accept);
+  Result<http::Response> request(const std::string& method, const std::string& path, const std::string& accept);
 };
 
 }  // namespace ergoguard::lookup

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kMostFindingsPerRule = 5;
 
 bool runs(const Scenario& scenario) {
-  return scenario.subject.launch.runtime == launch::Runtime::HotSpot && scenario.prediction.starts() &&
+  return scenario.subject.launch.runtime == image::Runtime::HotSpot && scenario.prediction.starts() &&
          scenario.machine.limits.memoryBytes.value_or(kMi) >= kMi;
 }
 
@@ -26,7 +26,7 @@ bool applies(const Rule& rule, const Situation& situation) {
     case Scope::AnyJvm:
       return launch.isJvm();
     case Scope::HotSpot:
-      return launch.runtime == launch::Runtime::HotSpot;
+      return launch.runtime == image::Runtime::HotSpot;
     case Scope::RunningHotSpot:
       return runs(situation.now);
     case Scope::Update:
@@ -40,10 +40,10 @@ Observations observe(const Rule& rule, const Situation& situation) {
 }
 
 // Drops what the earlier version had too, or where its owner never heard of it, keeps it from being denied.
-void keepNews(Observations& observations, const Rule& rule, const Baseline& baseline, const Config& config) {
+void keepNews(Observations& observations, const Rule& rule, const Baseline& baseline, const Settings& settings) {
   const launch::Facts withoutFailures;
   std::map<std::string, std::int64_t> extents;
-  for (Observation& old : observe(rule, {baseline.scenario, nullptr, config, withoutFailures})) {
+  for (Observation& old : observe(rule, {baseline.scenario, nullptr, settings, withoutFailures})) {
     extents.emplace(std::move(old.topic), old.extent);
   }
   for (Observation& observation : observations) {
@@ -55,7 +55,7 @@ void keepNews(Observations& observations, const Rule& rule, const Baseline& base
 }
 
 Finding toFinding(const Rule& rule, Observation observation, const Situation& situation) {
-  Severity severity = std::min(severityOf(rule, situation.config), observation.atMost);
+  Severity severity = std::min(severityOf(rule, situation.settings), observation.atMost);
   if (severity >= Severity::Warning) {
     if (const auto guess = decisiveGuess(rule, situation)) {
       severity = Severity::Warning;
@@ -73,21 +73,21 @@ std::string_view toString(Severity severity) {
 }
 
 std::vector<Finding> findingsFor(const Scenario& now, const Baseline* baseline, bool resize, const launch::Facts& facts,
-                                 const Config& config) {
+                                 const Settings& settings) {
   const Scenario* before = baseline != nullptr && runs(baseline->scenario) ? &baseline->scenario : nullptr;
-  const Situation situation{now, before, config, facts, resize};
+  const Situation situation{now, before, settings, facts, resize};
   std::vector<Finding> findings;
   for (const Rule* rule : rules()) {
     const bool absorbed = std::ranges::find(findings, rule->absorbedBy, &Finding::rule) != findings.end();
-    if (absorbed || severityOf(*rule, config) == Severity::Off) continue;
+    if (absorbed || severityOf(*rule, settings) == Severity::Off) continue;
     Observations observations = observe(*rule, situation);
-    if (baseline != nullptr && !observations.empty()) keepNews(observations, *rule, *baseline, config);
+    if (baseline != nullptr && !observations.empty()) keepNews(observations, *rule, *baseline, settings);
     observations.resize(std::min(observations.size(), kMostFindingsPerRule));
     for (Observation& observation : observations)
       findings.push_back(toFinding(*rule, std::move(observation), situation));
   }
   // After absorption, so that ignoring the rule that a denial names is enough.
-  if (config.launch.allowOptOut && !findings.empty()) {
+  if (settings.launch.allowOptOut && !findings.empty()) {
     const OptOut optOut = readOptOut(now.subject.pod, now.subject.container);
     std::erase_if(findings, [&](const Finding& finding) { return std::ranges::count(optOut.rules, finding.rule) > 0; });
   }

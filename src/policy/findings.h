@@ -16,6 +16,6 @@ struct Baseline {
 
 // Runs every rule, and keeps what is news, not ignored and not absorbed, the gravest first.
 std::vector<Finding> findingsFor(const Scenario& now, const Baseline* baseline, bool resize, const launch::Facts& facts,
-                                 const Config& config);
+                                 const Settings& settings);
 
 }  // namespace ergoguard::policy

@@ -31,7 +31,7 @@ bool holdsIf(const Rule& rule, const Situation& situation, Vary vary) {
   // The owner cannot be running a JVM that does not start, so that is no real alternative.
   if (rule.scope != Scope::HotSpot && (!now.prediction.starts() || (before && !before->prediction.starts())))
     return true;
-  return !rule.check({now, before ? &*before : nullptr, situation.config, situation.facts, situation.resize}).empty();
+  return !rule.check({now, before ? &*before : nullptr, situation.settings, situation.facts, situation.resize}).empty();
 }
 
 Guess unreadSource(const Rule& rule, const Situation& situation) {
@@ -78,7 +78,7 @@ Guess assumedNode(const Rule& rule, const Situation& situation) {
     node.cpus = static_cast<int>(std::clamp<std::int64_t>(limits.cpuMillis.value_or(0) / 1000 + 1, 2, 1024));
     node.memoryBytes = std::max(limits.memoryBytes.value_or(0), 4 * kGi);
   };
-  const StatedNodeFacts& stated = situation.config.stated;
+  const StatedNodeFacts& stated = situation.settings.stated;
   if (!stated.cgroup && !holdsOn(cgroupV1)) return "on a cgroup v2 node";
   if (!stated.cpuWeight && !holdsOn(newerRuntime)) return "under runc before 1.3.2 or crun before 1.23";
   if (!stated.size && !holdsOn(smallest)) {
@@ -89,8 +89,8 @@ Guess assumedNode(const Rule& rule, const Situation& situation) {
 }
 
 Guess assumedJdk(const Rule& rule, const Situation& situation) {
-  const launch::JdkEstimate& estimate = situation.now.subject.launch.jdk;
-  if (rule.trustsAssumptions || !estimate.assumed || severityOf(rule, situation.config) != Severity::Error)
+  const image::JdkEstimate& estimate = situation.now.subject.launch.jdk;
+  if (rule.trustsAssumptions || !estimate.assumed || severityOf(rule, situation.settings) != Severity::Error)
     return std::nullopt;
   const auto holdsOn = [&](jvm::Jdk jdk) {
     // A JDK that cannot see its limits is in worse trouble, so it clears no running JVM.

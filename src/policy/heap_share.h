@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "policy/config.h"
+#include "policy/settings.h"
 
 namespace ergoguard::policy {
 

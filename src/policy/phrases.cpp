@@ -22,7 +22,7 @@ jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag) {
 }
 
 int fittingPermille(const Situation& situation) {
-  return std::max(heapPermille(situation.now.machine.limits.memoryBytes.value_or(0), situation.config.heap), 400);
+  return std::max(heapPermille(situation.now.machine.limits.memoryBytes.value_or(0), situation.settings.heap), 400);
 }
 
 std::int64_t fittingMebibytes(const Situation& situation) {

@@ -42,9 +42,9 @@ std::vector<std::string_view> ruleIds() {
   return ids;
 }
 
-Severity severityOf(const Rule& rule, const Config& config) {
-  const auto configured = config.severities.find(rule.id);
-  return configured == config.severities.end() ? rule.severity : configured->second;
+Severity severityOf(const Rule& rule, const Settings& settings) {
+  const auto configured = settings.severities.find(rule.id);
+  return configured == settings.severities.end() ? rule.severity : configured->second;
 }
 
 }  // namespace ergoguard::policy

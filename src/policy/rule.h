@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/config.h"
 #include "policy/finding.h"
 #include "policy/scenario.h"
+#include "policy/settings.h"
 
 namespace ergoguard::policy {
 
@@ -16,7 +16,7 @@ namespace ergoguard::policy {
 struct Situation {
   const Scenario& now;
   const Scenario* before;  // On an update of a JVM that started.
-  const Config& config;
+  const Settings& settings;
   const launch::Facts& facts;
   bool resize = false;
 
@@ -70,6 +70,6 @@ const Rule* findRule(std::string_view id);
 
 std::vector<std::string_view> ruleIds();
 
-Severity severityOf(const Rule& rule, const Config& config);
+Severity severityOf(const Rule& rule, const Settings& settings);
 
 }  // namespace ergoguard::policy

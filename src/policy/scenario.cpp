@@ -36,12 +36,12 @@ Scenario likelyScenario(const Subject& subject, const jvm::Node& node) {
   const jvm::Machine machine{node, {resources.cpuLimitMillis, resources.cpuRequestMillis, resources.memoryLimitBytes}};
   const launch::Launch& launch = subject.launch;
   Scenario scenario{subject, launch.jdk.likely, machine};
-  if (launch.runtime == launch::Runtime::HotSpot)
+  if (launch.runtime == image::Runtime::HotSpot)
     scenario.prediction = predict(scenario.jdk, launch.invocation, machine);
   return scenario;
 }
 
-std::vector<jvm::Jdk> possibleJdks(const launch::JdkEstimate& estimate) {
+std::vector<jvm::Jdk> possibleJdks(const image::JdkEstimate& estimate) {
   std::vector<jvm::Jdk> jdks = {estimate.likely};
   const auto add = [&](jvm::Jdk jdk) {
     if (jdk != estimate.likely) jdks.push_back(jdk);

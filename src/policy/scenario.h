@@ -7,7 +7,7 @@
 #include "jvm/prediction.h"
 #include "kube/workload.h"
 #include "launch/launch.h"
-#include "policy/injection.h"
+#include "policy/injection/injection.h"
 
 namespace ergoguard::policy {
 
@@ -45,6 +45,6 @@ struct Scenario {
 Scenario likelyScenario(const Subject& subject, const jvm::Node& node);
 
 // One JDK for each way in which a JDK within the estimate can behave.
-std::vector<jvm::Jdk> possibleJdks(const launch::JdkEstimate& estimate);
+std::vector<jvm::Jdk> possibleJdks(const image::JdkEstimate& estimate);
 
 }  // namespace ergoguard::policy

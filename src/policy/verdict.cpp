@@ -6,7 +6,7 @@
 
 #include "base/units.h"
 #include "policy/findings.h"
-#include "policy/injector.h"
+#include "policy/injection/injector.h"
 
 namespace ergoguard::policy {
 namespace {
@@ -24,8 +24,8 @@ std::string rangeThatLimits(const kube::Resources& own, const std::vector<kube::
 // One version of a workload, with the limits that its Pods will have.
 class Version {
  public:
-  Version(const kube::Workload& workload, const launch::Facts& facts, const Request& request, const Config& config)
-      : written_(workload.pod), facts_(facts), request_(request), config_(config) {
+  Version(const kube::Workload& workload, const launch::Facts& facts, const Request& request, const Settings& settings)
+      : written_(workload.pod), facts_(facts), request_(request), settings_(settings) {
     if (request.stage == Stage::Planned && !facts.limitRanges.empty())
       defaulted_ = withDefaults(written_, facts.limitRanges);
   }
@@ -37,13 +37,13 @@ class Version {
   // The same, in a Pod that differs only by annotations.
   Subject subjectIn(const kube::Pod& annotated, std::size_t index) const {
     const kube::Container& container = pod().containers[index];
-    Subject subject{pod(), container, launch::analyze(annotated, container, facts_, config_.launch)};
+    Subject subject{pod(), container, launch::analyze(annotated, container, facts_, settings_.launch)};
     if (defaulted_) subject.limitRange = rangeThatLimits(written_.containers[index].resources, facts_.limitRanges);
     const bool injects = request_.mode == Mode::Inject || request_.mode == Mode::InjectSafe;
-    if (!injects || request_.stage == Stage::Resize || subject.launch.runtime != launch::Runtime::HotSpot)
+    if (!injects || request_.stage == Stage::Resize || subject.launch.runtime != image::Runtime::HotSpot)
       return subject;
     Subject injected = subject;
-    inject(injected, request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty(), facts_, config_);
+    inject(injected, request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty(), facts_, settings_);
     if (request_.stage == Stage::Planned) return injected;
     // Validation then words the finding as mutation did, and the API server shows it once.
     subject.skip = std::move(injected.skip);
@@ -55,16 +55,16 @@ class Version {
   std::optional<kube::Pod> defaulted_;
   const launch::Facts& facts_;
   const Request& request_;
-  const Config& config_;
+  const Settings& settings_;
 };
 
 // Judges containers against their namesakes in the previous version, if there is one.
 class Comparison {
  public:
-  Comparison(const Request& request, const Config& config) : request_(request), config_(config) {
+  Comparison(const Request& request, const Settings& settings) : request_(request), settings_(settings) {
     if (request.previous == nullptr) return;
     previous_.emplace(*request.previous, request.previousFacts != nullptr ? *request.previousFacts : request.facts,
-                      request, config);
+                      request, settings);
     const std::vector<kube::Container>& containers = request.previous->pod.containers;
     for (std::size_t index = 0; index < containers.size(); ++index) indexes_.emplace(containers[index].name, index);
   }
@@ -91,14 +91,14 @@ class Comparison {
 
   std::vector<Finding> against(const Scenario& now, const Subject* before, bool wasUnrecognised) const {
     const bool resize = request_.stage == Stage::Resize;
-    if (before == nullptr) return findingsFor(now, nullptr, resize, request_.facts, config_);
-    const Scenario earlier = likelyScenario(*before, config_.node);
+    if (before == nullptr) return findingsFor(now, nullptr, resize, request_.facts, settings_);
+    const Scenario earlier = likelyScenario(*before, settings_.node);
     const Baseline baseline{earlier, wasUnrecognised};
-    return findingsFor(now, &baseline, resize, request_.facts, config_);
+    return findingsFor(now, &baseline, resize, request_.facts, settings_);
   }
 
   const Request& request_;
-  const Config& config_;
+  const Settings& settings_;
   std::optional<Version> previous_;
   std::unordered_map<std::string_view, std::size_t> indexes_;
 };
@@ -118,22 +118,22 @@ std::optional<Mode> parseMode(std::string_view name) {
   return static_cast<Mode>(found - kModeNames.begin());
 }
 
-Verdict evaluate(const Request& request, const Config& config) {
-  const Version version(request.workload, request.facts, request, config);
-  const Comparison comparison(request, config);
+Verdict evaluate(const Request& request, const Settings& settings) {
+  const Version version(request.workload, request.facts, request, settings);
+  const Comparison comparison(request, settings);
   const std::vector<kube::Container>& containers = request.workload.pod.containers;
   Verdict verdict;
   verdict.containers.reserve(containers.size());
   for (std::size_t index = 0; index < containers.size(); ++index) {
     Subject subject = version.subject(index);
-    Scenario scenario = likelyScenario(subject, config.node);
+    Scenario scenario = likelyScenario(subject, settings.node);
     ContainerVerdict& judged = verdict.containers.emplace_back();
     judged.container = &containers[index];
     judged.machine = scenario.machine;
     judged.heapKnown = scenario.heapKnown();
     judged.collectorKnown = scenario.collectorKnown();
     judged.findings = comparison.findings(scenario);
-    if (subject.launch.runtime == launch::Runtime::HotSpot) judged.prediction = std::move(scenario.prediction);
+    if (subject.launch.runtime == image::Runtime::HotSpot) judged.prediction = std::move(scenario.prediction);
     judged.launch = std::move(subject.launch);
     judged.limitRange = std::move(subject.limitRange);
     judged.injection = std::move(subject.injection);

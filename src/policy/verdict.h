@@ -8,9 +8,9 @@
 #include "jvm/prediction.h"
 #include "kube/workload.h"
 #include "launch/launch.h"
-#include "policy/config.h"
 #include "policy/finding.h"
-#include "policy/injection.h"
+#include "policy/injection/injection.h"
+#include "policy/settings.h"
 
 namespace ergoguard::policy {
 
@@ -53,7 +53,7 @@ struct Verdict {
 };
 
 // The one judgement behind the webhook and the command line. Pure and thread-safe.
-Verdict evaluate(const Request& request, const Config& config);
+Verdict evaluate(const Request& request, const Settings& settings);
 
 // What the prediction takes for granted, one sentence each.
 std::vector<std::string> assumptions(const ContainerVerdict& verdict);

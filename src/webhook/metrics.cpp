@@ -67,7 +67,8 @@ Metrics::Metrics(const std::string& version) : series_(std::make_unique<Series>(
           &series_->findings.Add({{"rule", std::string(rule)}, {"severity", std::string(toString(severity))}});
     }
   }
-  for (const RefusalKind& kind : kRefusalKinds) series_->badRequests.Add({{"reason", std::string(kind.label)}});
+  for (const http::RefusalKind& kind : http::kRefusalKinds)
+    series_->badRequests.Add({{"reason", std::string(kind.label)}});
   for (const char* what : {"certificate", "config"}) {
     for (const char* result : {"ok", "failed"}) series_->reloads.Add({{"what", what}, {"result", result}});
     series_->lastReload.Add({{"what", what}}).Set(1);
@@ -95,7 +96,7 @@ void Metrics::countReview(const Decision& decision, std::chrono::duration<double
   }
 }
 
-void Metrics::countRefusal(const Refusal& refusal) {
+void Metrics::countRefusal(const http::Refusal& refusal) {
   series_->badRequests.Add({{"reason", std::string(kindOf(refusal).label)}}).Increment();
 }
 

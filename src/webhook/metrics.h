@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "http/server/refusal.h"
 #include "webhook/decision.h"
-#include "webhook/refusal.h"
 
 namespace ergoguard::webhook {
 
@@ -17,7 +17,7 @@ class Metrics {
   ~Metrics();
 
   void countReview(const Decision& decision, std::chrono::duration<double> took);
-  void countRefusal(const Refusal& refusal);
+  void countRefusal(const http::Refusal& refusal);
   void countReload(const std::string& what, bool ok);
   void setCertificateExpiry(std::chrono::sys_seconds expiry);
 

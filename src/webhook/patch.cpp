@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "webhook/json_writer.h"
 
 namespace ergoguard::webhook {
 namespace {

@@ -79,7 +79,7 @@ std::optional<policy::Stage> stageOf(Hook hook, const Envelope& envelope, const 
 }
 
 std::unique_ptr<const kube::Workload> readObject(const Json& object, const Envelope& envelope,
-                                                 const policy::Config& config) {
+                                                 const config::Config& config) {
   if (!object) object.reject("is missing");
   if (const Json kind = object["kind"]; !kind) kind.reject("is missing");
   std::optional<kube::Workload> workload = kube::readWorkload(object, config.customKinds);
@@ -92,7 +92,7 @@ std::unique_ptr<const kube::Workload> readObject(const Json& object, const Envel
 }
 
 // Fills in `decision`, unless reading the request leaves an error with `reader`.
-Result<void> judge(Decision& decision, const Json& request, JsonReader& reader, const policy::Config& config,
+Result<void> judge(Decision& decision, const Json& request, JsonReader& reader, const config::Config& config,
                    lookup::Lookups& lookups) {
   const Route route = decision.route;
   Envelope& envelope = decision.envelope = readEnvelope(request);
@@ -107,7 +107,7 @@ Result<void> judge(Decision& decision, const Json& request, JsonReader& reader, 
   envelope.kind = workload->kind;
   envelope.name = workload->name;
   const launch::Facts facts = lookups.gather(*workload, previous.get());
-  policy::Verdict verdict = policy::evaluate({*workload, previous.get(), facts, route.mode, *stage}, config);
+  policy::Verdict verdict = policy::evaluate({*workload, previous.get(), facts, route.mode, *stage}, config.policy);
   if (route.hook == Hook::Mutate) decision.patch = patchFor(object, workload->pod, verdict);
   decision.workload = std::move(workload);
   decision.verdict = std::move(verdict);
@@ -117,23 +117,24 @@ Result<void> judge(Decision& decision, const Json& request, JsonReader& reader, 
 
 }  // namespace
 
-tl::expected<Decision, Refusal> decide(Route route, std::string_view body, const policy::Config& config,
-                                       lookup::Lookups& lookups) {
-  const auto refuse = [](Refusal::Reason reason, std::string cause) {
-    return tl::unexpected(Refusal{reason, std::move(cause)});
+tl::expected<Decision, http::Refusal> decide(Route route, std::string_view body, const config::Config& config,
+                                             lookup::Lookups& lookups) {
+  const auto refuse = [](http::Refusal::Reason reason, std::string cause) {
+    return tl::unexpected(http::Refusal{reason, std::move(cause)});
   };
-  if (trim(body).empty()) return refuse(Refusal::Reason::Json, "the body is empty");
+  if (trim(body).empty()) return refuse(http::Refusal::Reason::Json, "the body is empty");
   if (hasTooManyValues(body)) {
-    return refuse(Refusal::Reason::TooLarge,
+    return refuse(http::Refusal::Reason::TooLarge,
                   fmt::format("the body has more than the limit of {} JSON values", kMaxValues));
   }
   JsonReader reader;
   const auto review = reader.parse(body);
-  if (!review) return refuse(Refusal::Reason::Json, "the body is " + describe(review.error()));
+  if (!review) return refuse(http::Refusal::Reason::Json, "the body is " + describe(review.error()));
   const auto request = reader.finish(readRequest(*review));
-  if (!request) return refuse(Refusal::Reason::Review, "the body is no AdmissionReview: " + describe(request.error()));
+  if (!request)
+    return refuse(http::Refusal::Reason::Review, "the body is no AdmissionReview: " + describe(request.error()));
 
-  Decision decision{.route = route, .mayOptOut = config.launch.allowOptOut};
+  Decision decision{.route = route, .mayOptOut = config.policy.launch.allowOptOut};
   try {
     if (auto judged = judge(decision, *request, reader, config, lookups); !judged) {
       decision.failure = std::move(judged.error());

@@ -2,10 +2,10 @@
 
 #include <string_view>
 
+#include "config/config.h"
+#include "http/server/refusal.h"
 #include "lookup/lookups.h"
-#include "policy/config.h"
 #include "webhook/decision.h"
-#include "webhook/refusal.h"
 
 namespace ergoguard::webhook {
 
@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxContainers = 10'000;
 
 // Judges the AdmissionReview in `body`. Only a body that is no review is refused: a review that cannot be evaluated
 // gives a decision with a failure. Pure but for the lookups, and thread-safe.
-tl::expected<Decision, Refusal> decide(Route route, std::string_view body, const policy::Config& config,
-                                       lookup::Lookups& lookups);
+tl::expected<Decision, http::Refusal> decide(Route route, std::string_view body, const config::Config& config,
+                                             lookup::Lookups& lookups);
 
 }  // namespace ergoguard::webhook

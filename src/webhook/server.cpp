@@ -21,8 +21,9 @@ Server::Server(const ServerOptions& options, std::ostream& log)
 
 Result<std::unique_ptr<Server>> Server::start(const ServerOptions& options, std::ostream& log) {
   std::unique_ptr<Server> server(new Server(options, log));
-  const auto listen = [](std::unique_ptr<Listener>& listener, const Address& address, Site site) {
-    return Listener::start(address, std::move(site)).map([&](auto started) { listener = std::move(started); });
+  const auto listen = [](std::unique_ptr<http::Listener>& listener, const http::Address& address,
+                         http::Service service) {
+    return http::Listener::start(address, std::move(service)).map([&](auto started) { listener = std::move(started); });
   };
   Result<void> up = server->configFiles_.read().and_then(std::bind_front(&Server::useConfig, server.get()));
   if (up) up = server->certificateFiles_.read().and_then(std::bind_front(&Server::useCertificate, server.get()));
@@ -32,7 +33,7 @@ Result<std::unique_ptr<Server>> Server::start(const ServerOptions& options, std:
   server->log_.event(Log::Level::Info, "listening",
                      {{"listen", toString(server->reviews_->address())},
                       {"healthListen", toString(server->probes_->address())},
-                      {"certificateExpiry", formatTime(server->tls_->expiry)},
+                      {"certificateExpiry", http::formatTime(server->tls_->expiry)},
                       {"version", options.version}});
   return server;
 }
@@ -66,16 +67,16 @@ void Server::reportReload(const std::string& what, const Result<void>& result) {
 }
 
 Result<void> Server::useCertificate(const std::vector<File>& files) {
-  return loadTls(files[0], files[1], files.size() > 2 ? &files[2] : nullptr).map([&](Tls tls) {
+  return http::loadTls(files[0], files[1], files.size() > 2 ? &files[2] : nullptr).map([&](http::Tls tls) {
     metrics_.setCertificateExpiry(tls.expiry);
     const std::lock_guard lock(mutex_);
-    tls_ = std::make_shared<const Tls>(std::move(tls));
+    tls_ = std::make_shared<const http::Tls>(std::move(tls));
   });
 }
 
 Result<void> Server::useConfig(const std::vector<File>& files) {
   const File file = files.empty() ? File() : files.front();
-  Result<policy::Config> config = policy::parseConfig(file.bytes);
+  Result<config::Config> config = config::parseConfig(file.bytes);
   if (!config) {
     config.error().file = file.path;
     return fail(std::move(config.error()));
@@ -90,35 +91,35 @@ Result<void> Server::useConfig(const std::vector<File>& files) {
   return {};
 }
 
-Site Server::reviewSite(const Limits& limits) {
-  Site site{.method = "POST", .tls = [this] { return current(tls_); }, .limits = limits};
-  for (const auto& [path, route] : routes()) site.handlers[path] = std::bind_front(&Server::review, this, route);
-  site.onRefusal = [this](const Refusal& refusal, const std::string& peer) {
+http::Service Server::reviewSite(const http::Limits& limits) {
+  http::Service service{.method = "POST", .tls = [this] { return current(tls_); }, .limits = limits};
+  for (const auto& [path, route] : routes()) service.handlers[path] = std::bind_front(&Server::review, this, route);
+  service.onRefusal = [this](const http::Refusal& refusal, const std::string& peer) {
     metrics_.countRefusal(refusal);
     log_.event(Log::Level::Warning, "bad request",
                {{"reason", kindOf(refusal).label}, {"error", refusal.cause}, {"peer", peer}});
   };
-  return site;
+  return service;
 }
 
-Site Server::probeSite() {
-  Site site{.method = "GET", .limits = {.connections = 64, .bodyBytes = 0}};
-  site.handlers["/healthz"] = [](std::string_view) { return Reply{"ok\n"}; };
-  site.handlers["/readyz"] = [this](std::string_view) {
-    return ready_ ? Reply{"ok\n"} : Reply{.body = "shutting down\n", .status = 503};
+http::Service Server::probeSite() {
+  http::Service service{.method = "GET", .limits = {.connections = 64, .bodyBytes = 0}};
+  service.handlers["/healthz"] = [](std::string_view) { return http::Reply{"ok\n"}; };
+  service.handlers["/readyz"] = [this](std::string_view) {
+    return ready_ ? http::Reply{"ok\n"} : http::Reply{.body = "shutting down\n", .status = 503};
   };
-  site.handlers["/metrics"] = [this](std::string_view) {
-    return Reply{metrics_.text(), "text/plain; version=0.0.4; charset=utf-8"};
+  service.handlers["/metrics"] = [this](std::string_view) {
+    return http::Reply{metrics_.text(), "text/plain; version=0.0.4; charset=utf-8"};
   };
-  return site;
+  return service;
 }
 
-tl::expected<Reply, Refusal> Server::review(Route route, std::string_view body) {
+tl::expected<http::Reply, http::Refusal> Server::review(Route route, std::string_view body) {
   const auto start = std::chrono::steady_clock::now();
   const std::shared_ptr<const Rules> rules = current(rules_);
   return decide(route, body, rules->config, *rules->lookups).map([&](const Decision& decision) {
     const Summary summary = summarize(decision);
-    Reply reply{response(decision, summary), "application/json"};
+    http::Reply reply{response(decision, summary), "application/json"};
     if (!summary.empty()) log_.review(decision, summary);
     for (const std::string& failure : decision.failedLookups) {
       log_.event(Log::Level::Warning, "lookup failed", {{"uid", decision.envelope.uid}, {"error", failure}});

@@ -6,24 +6,24 @@
 #include <mutex>
 #include <string>
 
+#include "base/watched_files.h"
+#include "config/config.h"
+#include "http/server/listener.h"
 #include "lookup/lookups.h"
-#include "policy/config.h"
-#include "webhook/listener.h"
 #include "webhook/log.h"
 #include "webhook/metrics.h"
-#include "webhook/watched_files.h"
 
 namespace ergoguard::webhook {
 
 struct ServerOptions {
-  Address listen;
-  Address healthListen;
+  http::Address listen;
+  http::Address healthListen;
   std::string certificateFile;
   std::string keyFile;
   std::string clientCaFile;  // Optional.
   std::string configFile;    // Optional.
   std::string version;
-  Limits limits;
+  http::Limits limits;
 };
 
 // The webhook: reviews over HTTPS, and probes and metrics on a listener of their own, which no load on the first
@@ -47,7 +47,7 @@ class Server {
 
  private:
   struct Rules {
-    policy::Config config;
+    config::Config config;
     std::shared_ptr<lookup::Lookups> lookups;
   };
 
@@ -56,9 +56,9 @@ class Server {
   Result<void> useCertificate(const std::vector<File>& files);
   Result<void> useConfig(const std::vector<File>& files);
   void reportReload(const std::string& what, const Result<void>& result);
-  Site reviewSite(const Limits& limits);
-  Site probeSite();
-  tl::expected<Reply, Refusal> review(Route route, std::string_view body);
+  http::Service reviewSite(const http::Limits& limits);
+  http::Service probeSite();
+  tl::expected<http::Reply, http::Refusal> review(Route route, std::string_view body);
 
   template <typename T>
   std::shared_ptr<const T> current(const std::shared_ptr<const T>& replaceable) {
@@ -71,11 +71,11 @@ class Server {
   WatchedFiles certificateFiles_;
   WatchedFiles configFiles_;
   std::mutex mutex_;  // For the two pointers below, not for what they point to.
-  std::shared_ptr<const Tls> tls_;
+  std::shared_ptr<const http::Tls> tls_;
   std::shared_ptr<const Rules> rules_;
   std::atomic<bool> ready_ = true;
-  std::unique_ptr<Listener> probes_;
-  std::unique_ptr<Listener> reviews_;
+  std::unique_ptr<http::Listener> probes_;
+  std::unique_ptr<http::Listener> reviews_;
 };
 
 }  // namespace ergoguard::webhook

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "base/json_writer.h"
 #include "webhook/decision.h"
-#include "webhook/json_writer.h"
 
 namespace ergoguard::webhook {
 

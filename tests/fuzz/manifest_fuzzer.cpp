@@ -8,7 +8,7 @@
 // The path of `check`: any bytes as YAML, then through the policy.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ergoguard;
-  static const policy::Config config;
+  static const policy::Settings settings;
   JsonReader reader;
   const auto onError = [](const Error& error) {
     if (error.line < 1 || error.cause.empty()) std::abort();
@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Result<void> read =
         readNode(reader, root, [&](const Json& object) { workload = kube::readWorkload(object, {}); });
     if (!read) return onError(read.error());
-    if (workload) policy::evaluate({.workload = *workload, .facts = {}, .mode = policy::Mode::Inject}, config);
+    if (workload) policy::evaluate({.workload = *workload, .facts = {}, .mode = policy::Mode::Inject}, settings);
   };
   parseYaml({reinterpret_cast<const char*>(data), size}, onDocument, onError);
   return 0;

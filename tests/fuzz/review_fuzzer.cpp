@@ -22,7 +22,7 @@ void require(bool holds, std::string_view promise) {
 }
 
 tl::expected<Decision, Refusal> decideByDefault(Route route, std::string_view body) {
-  static const policy::Config config = policy::parseConfig("").value();
+  static const config::Config config = config::parseConfig("").value();
   static const auto lookups = lookup::Lookups::create(config.lookups).value();
   return decide(route, body, config, *lookups);
 }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "kube/environment.h"
-#include "launch/launch.h"
+#include "launch/analyze.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ergoguard;

@@ -176,7 +176,7 @@ TEST(Detection, ReadsMountedFiles) {
 }
 
 TEST(Detection, ReadsTheImagesConfig) {
-  const auto image = [](ImageConfig config, const std::string& more = "") {
+  const auto image = [](image::ImageConfig config, const std::string& more = "") {
     return Given{.container = "image: orders" + more, .facts = withImage("orders", std::move(config))};
   };
   const kube::StringMap jdk = {{"JAVA_HOME", "/opt/java/openjdk"}};

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "base/document.h"
+#include "image/reference.h"
 #include "jvm/prediction.h"
-#include "launch/image_reference.h"
 #include "launch/support.h"
 
 namespace ergoguard::launch::test {
@@ -12,7 +12,7 @@ const std::string kDigest = "sha256:" + std::string(64, 'a');
 
 TEST(ImageReference, SplitsAValidNameAndRefusesAnyOther) {
   const auto parsed = [](const std::string& text) {
-    const Result<ImageReference> image = parseImageReference(text);
+    const Result<image::ImageReference> image = image::parseImageReference(text);
     return image ? fmt::format("{} {} {} {}", image->registry, image->repository, image->tag, image->digest)
                  : image.error().cause;
   };
@@ -42,7 +42,7 @@ TEST(ImageReference, SplitsAValidNameAndRefusesAnyOther) {
 }
 
 std::string jdkOf(const Given& given) {
-  const JdkEstimate jdk = launchOf(given).jdk;
+  const image::JdkEstimate jdk = launchOf(given).jdk;
   if (jdk.assumed) return "assumed";
   return jdk.oldest == jdk.newest ? toString(jdk.likely) : "any " + toString(jdk.likely);
 }
@@ -93,9 +93,11 @@ TEST(Jdk, ComesFromTheSurestSource) {
   EXPECT_EQ(jdkOf({"image: 'app:jdk11'", "ergoguard.io/jdk: '17', ergoguard.io/jdk.app: 8u191"}), "8u191");
 }
 
-Result<std::vector<Profile>> profilesIn(std::string_view yaml) {
-  std::vector<Profile> profiles;
-  return readDocument(yaml, [&](const Json& list) { profiles = readProfiles(list); }).map([&] { return profiles; });
+Result<std::vector<image::Profile>> profilesIn(std::string_view yaml) {
+  std::vector<image::Profile> profiles;
+  return readDocument(yaml, [&](const Json& list) { profiles = image::readProfiles(list); }).map([&] {
+    return profiles;
+  });
 }
 
 TEST(Profiles, OfTheUserComeFirstAndMayBuildOnOthers) {
@@ -143,9 +145,9 @@ TEST(Profiles, WithAFaultAreRefusedWithItsPlace) {
 }
 
 TEST(Profiles, ThatAreBuiltInNameAVariableInWhichAHeapTakesEffect) {
-  for (const Profile& profile : builtInProfiles()) {
+  for (const image::Profile& profile : image::builtInProfiles()) {
     // SonarQube's variable is for a JVM that its launcher starts.
-    if (profile.runtime != Runtime::HotSpot || profile.name == "sonarqube") continue;
+    if (profile.runtime != image::Runtime::HotSpot || profile.name == "sonarqube") continue;
     Given given{"image: app", "ergoguard.io/profile: " + profile.name};
     given.container += fmt::format(", env: [{{name: {}, value: -Xms256m -Xmx256m}}]", launchOf(given).optionsVariable);
     const Launch launch = launchOf(given);
@@ -156,8 +158,8 @@ TEST(Profiles, ThatAreBuiltInNameAVariableInWhichAHeapTakesEffect) {
 
 // A profile that an earlier one shadows, or whose script does not reach java, would otherwise go unnoticed.
 TEST(Profiles, ThatAreBuiltInCanEachBeReached) {
-  for (const Profile& profile : builtInProfiles()) {
-    if (profile.runtime == Runtime::None || profile.runtime == Runtime::Native) continue;
+  for (const image::Profile& profile : image::builtInProfiles()) {
+    if (profile.runtime == image::Runtime::None || profile.runtime == image::Runtime::Native) continue;
     EXPECT_EQ(launchOf({"image: app", "ergoguard.io/profile: " + profile.name}).profile, profile.name);
     for (std::string image : profile.marks.images) {
       if (!profile.marks.tags.empty() || image.find('[') != std::string::npos) continue;

@@ -38,8 +38,8 @@ Facts withConfigMap(const std::string& name, kube::StringMap data) {
   return {.configMaps = {{name, std::make_shared<const kube::StringMap>(std::move(data))}}};
 }
 
-Facts withImage(const std::string& name, ImageConfig config) {
-  return {.images = {{name, std::make_shared<const ImageConfig>(std::move(config))}}};
+Facts withImage(const std::string& name, image::ImageConfig config) {
+  return {.images = {{name, std::make_shared<const image::ImageConfig>(std::move(config))}}};
 }
 
 std::string summary(const Launch& launch) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "launch/analyze.h"
 #include "launch/launch.h"
 
 namespace ergoguard::launch::test {
@@ -18,7 +19,7 @@ struct Given {
 Launch launchOf(const Given& given);
 
 Facts withConfigMap(const std::string& name, kube::StringMap data);
-Facts withImage(const std::string& name, ImageConfig config);
+Facts withImage(const std::string& name, image::ImageConfig config);
 
 // All of a launch but its JDK and evidence, as one line that leaves out what is empty. An option is followed by its
 // origin in <> where that changes, with ? for a presumed one and ! for the image's own.

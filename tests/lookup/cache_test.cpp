@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 class CacheTest : public testing::Test {
  protected:
   Question question(const std::string& key, const std::string& server = "server") {
-    return {key, server, 30s, [this, key, server](auto& /*lastGood*/, const Budget& budget) -> Result<Answer> {
+    return {key, server, 30s, [this, key, server](auto& /*lastGood*/, const http::Budget& budget) -> Result<Answer> {
               const int number = ++fetches;
               eventually([&] { return !hanging || server != "server" || budget.stop.stop_requested(); });
               if (failing) return fail("refused");

@@ -63,7 +63,7 @@ class ClusterTest : public testing::Test {
   const TemporaryFiles files;
   MockServer api{&certificate};
   ManualClock clock;
-  policy::LookupSettings settings;
+  Settings settings;
   std::shared_ptr<Lookups> lookups;
 };
 

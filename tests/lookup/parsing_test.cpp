@@ -12,21 +12,18 @@ namespace {
 
 using TextPairs = std::vector<std::pair<std::string, std::string>>;
 
-Result<policy::LookupSettings> settingsIn(std::string_view yaml) {
-  policy::LookupSettings settings;
-  return readDocument(yaml, [&](const Json& root) { settings = policy::readLookupSettings(root); }).map([&] {
-    return settings;
-  });
+Result<Settings> settingsIn(std::string_view yaml) {
+  Settings settings;
+  return readDocument(yaml, [&](const Json& root) { settings = readSettings(root); }).map([&] { return settings; });
 }
 
-TEST(LookupSettings, AreOffByDefaultAndReadEveryKey) {
-  const policy::LookupSettings defaults = settingsIn("{cluster: {}, images: {}}").value();
+TEST(Settings, AreOffByDefaultAndReadEveryKey) {
+  const Settings defaults = settingsIn("{cluster: {}, images: {}}").value();
   EXPECT_FALSE(defaults.cluster.enabled || defaults.images.enabled);
-  EXPECT_TRUE(defaults == policy::LookupSettings());
-  const policy::LookupSettings expected{
-      std::chrono::seconds(2),
-      {true, "https://[::1]:6443", "token", "ca"},
-      {true, {"a.example", "http://b.example:5000"}, "docker", "ca2", "linux/arm/v7"}};
+  EXPECT_TRUE(defaults == Settings());
+  const Settings expected{std::chrono::seconds(2),
+                          {true, "https://[::1]:6443", "token", "ca"},
+                          {true, {"a.example", "http://b.example:5000"}, "docker", "ca2", "linux/arm/v7"}};
   EXPECT_TRUE(settingsIn(R"({timeout: 2s,
       cluster: {enabled: true, server: "https://[::1]:6443", tokenFile: token, caFile: ca},
       images: {enabled: true, registries: [a.example, "http://b.example:5000"], dockerConfig: docker, caFile: ca2,
@@ -35,7 +32,7 @@ TEST(LookupSettings, AreOffByDefaultAndReadEveryKey) {
   EXPECT_EQ(settingsIn("timeout: 250ms").value().timeout.count(), 250);
 }
 
-TEST(LookupSettings, NameEachMistake) {
+TEST(Settings, NameEachMistake) {
   const std::string noHost = "expected HOST or HOST:PORT, with no path or wildcard, found ";
   const TextPairs cases = {
       {"image: {}", "image: unknown key \"image\"; did you mean images?"},
@@ -77,14 +74,14 @@ TEST(Url, ResolvesWhatServersSend) {
       {"", "none"},
   };
   for (const auto& [reference, expected] : cases) {
-    const std::optional<Url> url = resolve({{.host = "a.example"}, "/v2/old?q=/r"}, reference);
+    const std::optional<http::Url> url = http::resolve({{.host = "a.example"}, "/v2/old?q=/r"}, reference);
     EXPECT_EQ(url ? fmt::format("{} {} {} {}", url->origin.tls ? "tls" : "plain", url->origin.host, url->origin.port,
                                 url->target)
                   : "none",
               expected);
   }
-  EXPECT_TRUE(Origin{.host = "127.0.0.1"}.isLoopback());
-  EXPECT_FALSE(Origin{.host = "127.example"}.isLoopback());
+  EXPECT_TRUE(http::Origin{.host = "127.0.0.1"}.isLoopback());
+  EXPECT_FALSE(http::Origin{.host = "127.example"}.isLoopback());
 }
 
 TEST(Challenge, FollowsTheHeadersGrammar) {
@@ -152,7 +149,7 @@ TEST(Registries, KnowDockerHubByAllItsNames) {
   for (const char* listed : {"docker.io", "index.docker.io", "https://Registry-1.docker.io/"}) {
     Registries registries;
     ASSERT_TRUE(registries.open({.registries = {listed}}));
-    EXPECT_EQ(registryOrigin(*policy::parseServerAddress(listed)), (Origin{true, "registry-1.docker.io", 443}));
+    EXPECT_EQ(registryOrigin(*http::parseServerAddress(listed)), (http::Origin{true, "registry-1.docker.io", 443}));
     for (const char* image :
          {"tomcat", "library/tomcat:latest", "index.docker.io/tomcat", "registry-1.docker.io/tomcat"}) {
       EXPECT_EQ(registries.imageConfig(image, {}).value_or(Question()).key,

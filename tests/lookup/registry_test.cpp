@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "lookup/http.h"
+#include "http/client/client.h"
 #include "lookup/mock_server.h"
 #include "lookup/oci.h"
 
@@ -65,7 +65,7 @@ class RegistryTest : public testing::Test {
   // The image's command, or why there is none.
   std::string look(const std::string& suffix = ":1", const kube::StringMap& nodeSelector = {}) {
     const std::string image =
-        policy::parseServerAddress(settings.images.registries.at(0))->authority + "/shop/orders" + suffix;
+        http::parseServerAddress(settings.images.registries.at(0))->authority + "/shop/orders" + suffix;
     const launch::Facts facts = gather(image, nodeSelector);
     if (facts.images.contains(image)) return join(facts.images.at(image)->cmd, " ");
     const std::string& clause = facts.failedLookups.at(0);
@@ -82,7 +82,7 @@ class RegistryTest : public testing::Test {
   const TemporaryFiles files;
   MockServer registry{&certificate};
   ManualClock clock;
-  policy::LookupSettings settings;
+  Settings settings;
   std::shared_ptr<Lookups> lookups;
 };
 
@@ -92,7 +92,7 @@ TEST_F(RegistryTest, ReadsAnImagesConfigByThePodsSpelling) {
   const std::string image = registry.authority() + "/shop/orders";
   const launch::Facts facts = gather(image);
   ASSERT_THAT(facts.failedLookups, IsEmpty());
-  const launch::ImageConfig& config = *facts.images.at(image);
+  const image::ImageConfig& config = *facts.images.at(image);
   EXPECT_THAT(config.entrypoint, ElementsAre("java"));
   EXPECT_THAT(config.cmd, ElementsAre("-jar", "a.jar"));
   EXPECT_THAT(config.env, ElementsAre(Pair("A", "2"), Pair("EMPTY", ""), Pair("JAVA_TOOL_OPTIONS", "-Dx=y")));
@@ -324,25 +324,25 @@ TEST(Http, GivesUpOnAServerThatKeepsDripping) {
     const DeadPort slow(DeadPort::Kind::Silent);
     const std::jthread server([&] { slow.drip(start); });
     const auto begun = std::chrono::steady_clock::now();
-    const auto response = send({.url = {originOf({"http", slow.authority()}), "/"}}, nullptr, {begun + 200ms});
+    const auto response =
+        http::send({.url = {http::originOf({"http", slow.authority()}), "/"}}, nullptr, {begun + 200ms});
     EXPECT_EQ(response ? "an answer" : response.error().cause, "timed out");
     EXPECT_LT(std::chrono::steady_clock::now() - begun, 7s);
   }
 }
 
 TEST_F(RegistryTest, RefusesFilesThatItCannotUse) {
-  const auto errorWith = [&](std::string policy::ImageLookupSettings::*field, const std::string& text) {
-    policy::LookupSettings changed = settings;
+  const auto errorWith = [&](std::string ImageSettings::*field, const std::string& text) {
+    Settings changed = settings;
     const std::string path = changed.images.*field = files.write("file", text);
     const auto created = Lookups::create(changed);
     return created ? "no error" : replaceAll(describe(created.error()), path, "FILE");
   };
-  EXPECT_EQ(errorWith(&policy::ImageLookupSettings::caFile, certificate.key), "FILE: holds no PEM certificate");
-  EXPECT_EQ(errorWith(&policy::ImageLookupSettings::caFile, certificate.pem + certificate.pem.substr(0, 99)),
+  EXPECT_EQ(errorWith(&ImageSettings::caFile, certificate.key), "FILE: holds no PEM certificate");
+  EXPECT_EQ(errorWith(&ImageSettings::caFile, certificate.pem + certificate.pem.substr(0, 99)),
             "FILE: certificate 2 is damaged");
-  EXPECT_EQ(errorWith(&policy::ImageLookupSettings::caFile, "\xEF\xBB\xBF" + certificate.pem), "no error");
-  EXPECT_EQ(errorWith(&policy::ImageLookupSettings::dockerConfig, ""),
-            "FILE: not a Docker config: it has no \"auths\"");
+  EXPECT_EQ(errorWith(&ImageSettings::caFile, "\xEF\xBB\xBF" + certificate.pem), "no error");
+  EXPECT_EQ(errorWith(&ImageSettings::dockerConfig, ""), "FILE: not a Docker config: it has no \"auths\"");
   settings.images.dockerConfig = settings.images.caFile + ".missing";
   EXPECT_EQ(describe(Lookups::create(settings).error()), settings.images.dockerConfig + ": No such file or directory");
   settings.images.enabled = false;

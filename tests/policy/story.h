@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/text.h"
+#include "config/config.h"
 #include "policy/verdict.h"
 #include "support/manifest.h"
 
@@ -73,7 +74,7 @@ inline Outcome play(const Story& story) {
   const kube::Workload now = story.now.workload();
   const kube::Workload before = story.before.value_or(story.now).workload();
   policy::Verdict verdict = evaluate({now, story.before ? &before : nullptr, story.facts, story.mode, story.stage},
-                                     policy::parseConfig(story.config).value());
+                                     config::parseConfig(story.config).value().policy);
   verdict.containers.at(0).container = nullptr;
   return {std::move(verdict.containers[0]), verdict.denied};
 }

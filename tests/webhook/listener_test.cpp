@@ -1,4 +1,4 @@
-#include "webhook/listener.h"
+#include "http/server/listener.h"
 
 #include <latch>
 
@@ -19,21 +19,21 @@ using testing::HasSubstr;
 class ListenerTest : public testing::Test {
  protected:
   void start(const File* clientCa = nullptr) {
-    const auto tls = std::make_shared<const Tls>(
-        loadTls({"", identity.certificatePem()}, {"", identity.keyPem()}, clientCa).value());
-    Site site{.method = "POST", .tls = [tls] { return std::shared_ptr(tls); }, .limits = limits};
-    site.handlers["/size"] = [](std::string_view body) { return Reply{std::to_string(body.size())}; };
-    site.handlers["/echo"] = [](std::string_view body) { return Reply{std::string(body)}; };
-    site.handlers["/hold"] = [this](std::string_view) {
+    const auto tls = std::make_shared<const http::Tls>(
+        http::loadTls({"", identity.certificatePem()}, {"", identity.keyPem()}, clientCa).value());
+    http::Service service{.method = "POST", .tls = [tls] { return std::shared_ptr(tls); }, .limits = limits};
+    service.handlers["/size"] = [](std::string_view body) { return http::Reply{std::to_string(body.size())}; };
+    service.handlers["/echo"] = [](std::string_view body) { return http::Reply{std::string(body)}; };
+    service.handlers["/hold"] = [this](std::string_view) {
       entered.count_down();
       released.wait();
-      return Reply{"held"};
+      return http::Reply{"held"};
     };
-    site.onRefusal = [this](const Refusal& refusal, const std::string& peer) {
+    service.onRefusal = [this](const http::Refusal& refusal, const std::string& peer) {
       const std::lock_guard lock(mutex);
       refusals.push_back(fmt::format("{} {}: {}", peer, kindOf(refusal).label, refusal.cause));
     };
-    listener = Listener::start({"127.0.0.1", 0}, site).value();
+    listener = http::Listener::start({"127.0.0.1", 0}, service).value();
     port = listener->address().port;
   }
 
@@ -49,13 +49,13 @@ class ListenerTest : public testing::Test {
   }
 
   const Identity identity{"server"};
-  Limits limits{.step = 60s};
+  http::Limits limits{.step = 60s};
   std::latch entered{1};
   std::latch released{1};
   std::mutex mutex;
   std::vector<std::string> refusals;
   int port = 0;
-  std::unique_ptr<Listener> listener;
+  std::unique_ptr<http::Listener> listener;
 };
 
 TEST_F(ListenerTest, OneConnectionTakesRequestsHoweverTheyArePacked) {
@@ -214,17 +214,17 @@ TEST_F(ListenerTest, AClientCaAdmitsOnlyItsOwnClients) {
 
 TEST_F(ListenerTest, APortInUseIsAnError) {
   start();
-  const auto second = Listener::start({"127.0.0.1", port}, {});
+  const auto second = http::Listener::start({"127.0.0.1", port}, {});
   ASSERT_FALSE(second);
   EXPECT_EQ(second.error().cause, fmt::format("cannot listen on 127.0.0.1:{}: Address already in use", port));
 }
 
 TEST(Address, IsHostAndPort) {
   for (const char* text : {"127.0.0.1:0", "localhost:65535", "[::1]:8443", ":8443"}) {
-    EXPECT_EQ(toString(parseAddress(text).value()), text);
+    EXPECT_EQ(toString(http::parseAddress(text).value()), text);
   }
   for (const char* text : {"", "8443", "host:", "host:https", "host:-1", "host:65536", "::1", "[::1]", "https://a:1"}) {
-    const Result<Address> address = parseAddress(text);
+    const Result<http::Address> address = http::parseAddress(text);
     ASSERT_FALSE(address) << text;
     EXPECT_EQ(address.error().cause,
               fmt::format(R"(expected HOST:PORT, such as 127.0.0.1:8443, [::1]:8443 or :8443, found "{}")", text));

@@ -202,7 +202,7 @@ TEST(Review, LookupsLearnTheNamespaceAndAreSparedWhatIsNotJudged) {
   FakeLookups lookups;
   lookups.facts.failedLookups = {"image a: timed out", "image b: timed out"};
   const json pod = podOf({javaContainer("1", "1Gi")});
-  const policy::Config config = policy::parseConfig("").value();
+  const config::Config config = config::parseConfig("").value();
   EXPECT_EQ(decide(routeAt("/validate"), reviewOf(pod, pod).dump(), config, lookups)->failedLookups,
             lookups.facts.failedLookups);
   EXPECT_EQ(decide(routeAt("/validate/off"), reviewOf(pod).dump(), config, lookups)->failedLookups.size(), 0);

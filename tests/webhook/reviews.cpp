@@ -53,7 +53,7 @@ Route routeAt(const std::string& path) {
 
 json ask(const std::string& path, const json& review, const std::string& config) {
   const auto lookups = lookup::Lookups::create({}).value();
-  const auto decision = decide(routeAt(path), review.dump(), policy::parseConfig(config).value(), *lookups);
+  const auto decision = decide(routeAt(path), review.dump(), config::parseConfig(config).value(), *lookups);
   if (!decision) throw std::invalid_argument(decision.error().cause);
   return json::parse(response(*decision, summarize(*decision))).at("response");
 }

@@ -1,4 +1,4 @@
-#include "webhook/tls.h"
+#include "http/server/tls.h"
 
 #include <gmock/gmock.h>
 
@@ -34,8 +34,8 @@ TEST(Tls, FilesAreTakenAsPeopleSaveThemAndBadOnesAreNamed) {
   };
   for (const auto& files : cases) {
     const File clientCa{"ca.crt", files.clientCa};
-    const Result<Tls> tls = loadTls({"tls.crt", files.chain}, {"tls.key", files.key}, &clientCa);
-    EXPECT_EQ(tls ? formatTime(tls->expiry) : describe(tls.error()), files.expected);
+    const Result<http::Tls> tls = http::loadTls({"tls.crt", files.chain}, {"tls.key", files.key}, &clientCa);
+    EXPECT_EQ(tls ? http::formatTime(tls->expiry) : describe(tls.error()), files.expected);
   }
 }
 

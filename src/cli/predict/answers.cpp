@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/columns.h"
 #include "cli/predict/keep_g1.h"
-#include "cli/prediction_json.h"
+#include "report/columns.h"
+#include "report/prediction_json.h"
 
 namespace ergoguard::cli {
 namespace {
@@ -43,25 +43,25 @@ void writeOneSize(const Question& question, const Console& console) {
     console.out << "The JVM will not start: " << failureText(*prediction.failure) << '\n';
     return;
   }
-  writeColumns({{{"Collector"}, {std::string(toString(prediction.gc)), fellToSerial(prediction)}},
-                {{"Maximum heap"}, {formatBytes(prediction.maxHeapBytes)}},
-                {{"GC workers"}, {workersText(prediction)}}},
-               console);
-  writeSection("Why", reasons(prediction, question.jdk, machine), console);
-  writeSection("Without effect", ignoredTexts(prediction), console);
+  report::writeColumns({{{"Collector"}, {std::string(toString(prediction.gc)), fellToSerial(prediction)}},
+                        {{"Maximum heap"}, {formatBytes(prediction.maxHeapBytes)}},
+                        {{"GC workers"}, {workersText(prediction)}}},
+                       console);
+  report::writeSection("Why", reasons(prediction, question.jdk, machine), console);
+  report::writeSection("Without effect", ignoredTexts(prediction), console);
   if (const std::string advice = keepG1(question, machine); !advice.empty()) {
-    writeSection("To keep G1", {advice}, console);
+    report::writeSection("To keep G1", {advice}, console);
   }
 }
 
 void writeGrid(const Question& question, const Console& console) {
-  std::vector<std::vector<Cell>> rows = {{{"MEMORY \\ CPU"}}};
+  std::vector<std::vector<report::Cell>> rows = {{{"MEMORY \\ CPU"}}};
   for (const Question::Limit& cpu : question.cpus) {
     rows.front().insert(rows.front().end(), {{"|"}, {cpu ? formatCpu(*cpu) : "none"}, {}, {}});
   }
   std::vector<std::string> failures;
   for (const Question::Limit& memory : question.memories) {
-    std::vector<Cell>& row = rows.emplace_back(1, Cell{memory ? formatBytes(*memory) : "none"});
+    std::vector<report::Cell>& row = rows.emplace_back(1, report::Cell{memory ? formatBytes(*memory) : "none"});
     for (const Question::Limit& cpu : question.cpus) {
       const jvm::Prediction prediction = question.answer(question.machine(cpu, memory));
       if (prediction.failure) {
@@ -78,8 +78,8 @@ void writeGrid(const Question& question, const Console& console) {
     }
   }
   console.out << "Collector, maximum heap and parallel GC workers on JDK " << toString(question.jdk) << "\n\n";
-  writeColumns(rows, console);
-  writeSection("No start", failures, console);
+  report::writeColumns(rows, console);
+  report::writeSection("No start", failures, console);
 }
 
 nlohmann::ordered_json answerJson(const Question& question, Question::Limit cpu, Question::Limit memory) {
@@ -88,7 +88,7 @@ nlohmann::ordered_json answerJson(const Question& question, Question::Limit cpu,
   const std::string advice = keepG1(question, machine);
   Value answer = {{"cpuLimitMillis", cpu ? Value(*cpu) : Value()},
                   {"memoryLimitBytes", memory ? Value(*memory) : Value()}};
-  answer.update(toJson(question.answer(machine), question.jdk, machine, question.assumptions));
+  answer.update(report::toJson(question.answer(machine), question.jdk, machine, question.assumptions));
   answer["keepG1"] = advice.empty() ? Value() : Value(advice);
   return answer;
 }
@@ -97,7 +97,7 @@ nlohmann::ordered_json answerJson(const Question& question, Question::Limit cpu,
 
 void writeAnswerTable(const Question& question, const Console& console) {
   (isGrid(question) ? writeGrid : writeOneSize)(question, console);
-  writeSection("Assumed", question.assumptions, console);
+  report::writeSection("Assumed", question.assumptions, console);
 }
 
 void writeAnswerJson(const Question& question, const Console& console) {

@@ -17,7 +17,7 @@ Observations checkAnnotations(const Situation& situation) {
     const auto unknown = std::ranges::find(optOut.rules, nullptr, findRule);
     if (unknown != optOut.rules.end())
       faults.push_back("ergoguard.io/ignore: " + Json::unknown("rule", *unknown, ruleIds()));
-    if (!situation.config.launch.allowOptOut && (optOut.injection || !optOut.rules.empty())) {
+    if (!situation.settings.launch.allowOptOut && (optOut.injection || !optOut.rules.empty())) {
       faults.emplace_back("this cluster does not allow opting out through ergoguard.io annotations");
     }
   }

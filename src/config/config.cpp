@@ -1,0 +1,98 @@
+#include "config/config.h"
+
+#include "base/document.h"
+#include "base/text.h"
+#include "kube/quantity.h"
+#include "policy/rule.h"
+
+namespace ergoguard::config {
+namespace {
+
+std::optional<int> readBetween(const Json& value, int least, int most) {
+  const std::optional<std::int64_t> number = value.integer();
+  if (!number) return std::nullopt;
+  if (*number < least || *number > most) value.reject(fmt::format("expected {} to {}, found {}", least, most, *number));
+  return static_cast<int>(*number);
+}
+
+void readNodeSection(const Json& section, policy::Settings& settings) {
+  section.allowOnly({"cpus", "memory", "cgroup", "cpuWeight", "v1Controllers"});
+  jvm::Node& node = settings.node;
+  node.cpus = readBetween(section["cpus"], 1, 4096).value_or(node.cpus);
+  node.memoryBytes = section["memory"].as(kube::parseMemorySize).value_or(node.memoryBytes);
+  if (node.memoryBytes == 0) section["memory"].reject("a node needs some memory");
+  using enum jvm::Cgroup;
+  node.cgroup =
+      section["cgroup"].oneOf<jvm::Cgroup>({{"1", V1}, {"2", V2}, {"v1", V1}, {"v2", V2}}).value_or(node.cgroup);
+  using enum jvm::CpuWeight;
+  node.cpuWeight = section["cpuWeight"]
+                       .oneOf<jvm::CpuWeight>({{"linear", Linear}, {"quadratic", Quadratic}})
+                       .value_or(node.cpuWeight);
+  node.v1Controllers = section["v1Controllers"].boolean().value_or(node.v1Controllers);
+  settings.stated = {.size = section["cpus"] && section["memory"],
+                     .cgroup = static_cast<bool>(section["cgroup"]),
+                     .cpuWeight = static_cast<bool>(section["cpuWeight"])};
+}
+
+void readSeverities(const Json& section, policy::Settings& settings) {
+  for (const auto& field : section.fields()) {
+    const std::string_view id = field.first;
+    const Json value = section[id];
+    if (policy::findRule(id) == nullptr) return value.reject(Json::unknown("rule", id, policy::ruleIds()));
+    // Helm reads a bare `off` as a boolean, and writes it back as `false`.
+    using enum policy::Severity;
+    const auto severity =
+        value.text() == "false"
+            ? Off
+            : value.oneOf<policy::Severity>({{"off", Off}, {"info", Info}, {"warning", Warning}, {"error", Error}});
+    if (severity) settings.severities.emplace(id, *severity);
+  }
+}
+
+policy::HeapInjection readHeapInjection(const Json& section) {
+  section.allowOnly({"enabled", "maxPercent", "reserve"});
+  const policy::HeapInjection defaults;
+  return {.enabled = section["enabled"].boolean().value_or(defaults.enabled),
+          .maxPercent = readBetween(section["maxPercent"], 1, 95).value_or(defaults.maxPercent),
+          .reserveBytes = section["reserve"].as(kube::parseMemorySize).value_or(defaults.reserveBytes)};
+}
+
+kube::TemplateKind readCustomKind(const Json& entry) {
+  entry.allowOnly({"group", "kind", "podTemplate"});
+  kube::TemplateKind kind{entry["group"].text(), entry["kind"].text()};
+  const std::string path = entry["podTemplate"].text();
+  for (const std::string_view key : split(path, ".")) kind.path.emplace_back(key);
+  if (kind.group.empty() || kind.kind.empty() || kind.path.empty())
+    entry.reject("needs a group, a kind and a podTemplate");
+  if (contains(kind.group, "/")) entry["group"].reject("give the group without its version");
+  return kind;
+}
+
+Config readConfig(const Json& root) {
+  root.allowOnly({"version", "assume", "rules", "allowOptOut", "inject", "profiles", "customKinds", "lookups"});
+  if (root["version"].integer().value_or(1) != 1) root["version"].reject("this release reads version 1 only");
+  Config config;
+  policy::Settings& settings = config.policy;
+  root["assume"].allowOnly({"jdk", "node"});
+  settings.launch.assumedJdk = root["assume"]["jdk"].as(jvm::parseJdk).value_or(settings.launch.assumedJdk);
+  readNodeSection(root["assume"]["node"], settings);
+  readSeverities(root["rules"], settings);
+  settings.launch.allowOptOut = root["allowOptOut"].boolean().value_or(true);
+  root["inject"].allowOnly({"heap"});
+  settings.heap = readHeapInjection(root["inject"]["heap"]);
+  settings.launch.profiles = image::readProfiles(root["profiles"]);
+  for (const Json& entry : root["customKinds"].items()) config.customKinds.push_back(readCustomKind(entry));
+  config.lookups = lookup::readSettings(root["lookups"]);
+  return config;
+}
+
+}  // namespace
+
+Result<Config> parseConfig(std::string_view text) {
+  Config config;
+  return readDocument(text, [&](const Json& root) { config = readConfig(root); }).map([&] {
+    return std::move(config);
+  });
+}
+
+}  // namespace ergoguard::config

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "kube/reader.h"
+#include "lookup/settings.h"
+#include "policy/settings.h"
+
+namespace ergoguard::config {
+
+// The config file, as each folder's own settings.
+struct Config {
+  policy::Settings policy;
+  std::vector<kube::TemplateKind> customKinds;
+  lookup::Settings lookups;
+};
+
+// An unknown key or a bad value is an error with its line. The caller adds the file.
+Result<Config> parseConfig(std::string_view text);
+
+}  // namespace ergoguard::config

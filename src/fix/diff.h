@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "fix/source_text.h"
+
+namespace ergoguard::fix {
+
+// A unified diff that makes the sorted insertions, as `git apply` and `patch -p1` take it. Empty for none.
+std::string unifiedDiff(std::string_view path, const SourceText& source, std::span<const Insertion> insertions);
+
+}  // namespace ergoguard::fix

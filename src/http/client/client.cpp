@@ -1,0 +1,193 @@
+#include "http/client/client.h"
+
+#include <algorithm>
+#include <array>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include <httplib.h>
+
+#include "base/text.h"
+#include "base/units.h"
+
+namespace ergoguard::http {
+namespace {
+
+// The OCI specification's limit for a manifest. It is also more than the API server stores in one object.
+constexpr std::size_t kMaxBodyBytes = 4 * kMi;
+
+// Ends a request, at any stage, once its budget is spent. httplib's timeouts count for each read alone, and its stop()
+// waits for the connect and the handshake.
+class Watchdog {
+ public:
+  explicit Watchdog(const Budget& budget) : thread_([this, &budget] { run(budget); }) {}
+
+  // The socket is cut here too, which spares the wait for the server's TLS goodbye.
+  ~Watchdog() {
+    std::unique_lock lock(mutex_);
+    over_ = true;
+    lock.unlock();
+    ended_.notify_one();
+    thread_.join();
+    if (socket_ >= 0) close(socket_);
+  }
+
+  // It holds a duplicate, because httplib may close its descriptor and another thread get the same number.
+  void watch(int socket) {
+    const std::lock_guard lock(mutex_);
+    if (socket_ >= 0) close(socket_);
+    socket_ = fcntl(socket, F_DUPFD_CLOEXEC, 0);
+    if (over_) shutdown(socket_, SHUT_RDWR);
+  }
+
+ private:
+  void run(const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    ended_.wait_until(lock, budget.stop, budget.deadline, [&] { return over_; });
+    over_ = true;
+    if (socket_ >= 0) shutdown(socket_, SHUT_RDWR);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable_any ended_;
+  int socket_ = -1;
+  bool over_ = false;
+  std::thread thread_;
+};
+
+std::chrono::milliseconds timeLeft(const Budget& budget) {
+  if (budget.stop.stop_requested()) return {};
+  return std::chrono::ceil<std::chrono::milliseconds>(budget.deadline - std::chrono::steady_clock::now());
+}
+
+bool isSpent(const Budget& budget) { return timeLeft(budget).count() <= 0; }
+
+std::string_view causeOf(httplib::Error error, const Budget& budget) {
+  if (isSpent(budget)) return "timed out";
+  switch (error) {
+    case httplib::Error::Connection:
+      return "cannot connect";
+    case httplib::Error::SSLConnection:
+      return kHandshakeFailed;
+    case httplib::Error::SSLServerVerification:
+      return "the server's certificate is not trusted";
+    case httplib::Error::SSLServerHostnameVerification:
+      return "the server's certificate is for another name";
+    default:
+      return "the answer broke off or is not HTTP";
+  }
+}
+
+std::unique_ptr<httplib::ClientImpl> clientFor(const Origin& origin, const Trust& trust) {
+  if (!origin.tls) return std::make_unique<httplib::ClientImpl>(origin.host, origin.port);
+  auto client = std::make_unique<httplib::SSLClient>(origin.host, origin.port);
+  client->load_ca_cert_store("\n", 1);  // Given no text of its own, httplib adds the system's CAs to the store.
+  SSL_CTX_set1_cert_store(static_cast<SSL_CTX*>(client->tls_context()), trust.get());
+  return client;
+}
+
+Result<std::string> readBody(httplib::ClientImpl::StreamHandle& stream, const Budget& budget) {
+  std::string body;
+  std::array<char, 16 * kKi> block{};
+  ssize_t count = 0;
+  while ((count = stream.read(block.data(), block.size())) > 0) {
+    body.append(block.data(), count);
+    if (body.size() > kMaxBodyBytes) return fail("the answer is larger than {}", formatBytes(kMaxBodyBytes));
+  }
+  if (count < 0 || isSpent(budget) || body.size() < stream.response->get_header_value_u64("Content-Length")) {
+    return fail("{}", causeOf(httplib::Error::Read, budget));
+  }
+  return body;
+}
+
+Response headOf(const httplib::Response& response) {
+  Response head{.status = response.status,
+                .location = response.get_header_value("Location"),
+                .contentDigest = response.get_header_value("Docker-Content-Digest")};
+  const auto [first, last] = response.headers.equal_range("WWW-Authenticate");
+  for (auto header = first; header != last; ++header) head.challenges.push_back(header->second);
+  return head;
+}
+
+}  // namespace
+
+Trust systemTrust() {
+  Trust trust(X509_STORE_new(), X509_STORE_free);
+  X509_STORE_set_default_paths(trust.get());
+  return trust;
+}
+
+Result<Trust> trustOnly(const std::string& pem) {
+  Trust trust(X509_STORE_new(), X509_STORE_free);
+  const std::unique_ptr<BIO, decltype(&BIO_free)> text(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())),
+                                                       BIO_free);
+  int count = 0;
+  for (; X509* certificate = PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr); ++count) {
+    X509_STORE_add_cert(trust.get(), certificate);
+    X509_free(certificate);
+  }
+  const bool readToEnd = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+  ERR_clear_error();
+  if (!readToEnd) return fail("certificate {} is damaged", count + 1);
+  if (count == 0) return fail("holds no PEM certificate");
+  return trust;
+}
+
+Result<Trust> trustBesideSystem(const std::string& pem) {
+  Result<Trust> trust = trustOnly(pem);
+  if (trust) X509_STORE_set_default_paths(trust->get());
+  return trust;
+}
+
+Result<Response> send(const Request& request, const Trust& trust, const Budget& budget) {
+  const std::chrono::milliseconds timeout = timeLeft(budget);
+  if (timeout.count() <= 0) return fail("timed out");
+  const std::unique_ptr<httplib::ClientImpl> client = clientFor(request.url.origin, trust);
+  httplib::ClientImpl::StreamHandle stream;
+  Watchdog watchdog(budget);
+  client->set_socket_options([&](int socket) { watchdog.watch(socket); });
+  client->set_tcp_nodelay(true);
+  client->set_connection_timeout(timeout);
+  client->set_read_timeout(timeout);
+  client->set_write_timeout(timeout);
+
+  httplib::Headers headers = {{"Accept", request.accept},
+                              {"Accept-Encoding", "identity"},
+                              {"Connection", "close"},
+                              {"User-Agent", "ergoguard"}};
+  if (!request.authorization.empty()) headers.emplace("Authorization", request.authorization);
+  // Get() would re-encode the query, and so break the signed URLs that registries redirect to.
+  stream = client->open_stream(request.method, request.url.target, {}, headers);
+  if (!stream.is_valid()) return fail("{}", causeOf(stream.error, budget));
+
+  Response response = headOf(*stream.response);
+  if (response.status != httplib::OK_200 || request.method == "HEAD") return response;
+  return readBody(stream, budget).map([&](std::string body) {
+    response.body = std::move(body);
+    return std::move(response);
+  });
+}
+
+std::string describeStatus(int status) {
+  const std::string_view phrase = httplib::status_message(status);
+  // That is also httplib's phrase for a status that it does not know.
+  const bool known = status == 500 || phrase != httplib::status_message(500);
+  return known ? fmt::format("{} {}", status, phrase) : fmt::format("status {}", status);
+}
+
+std::string percentEncoded(const std::string& text) { return httplib::encode_uri_component(text); }
+
+std::string basicAuthorization(const std::string& user, const std::string& password) {
+  return httplib::make_basic_authentication_header(user, password).second;
+}
+
+Result<std::string> bearerAuthorization(std::string_view token) {
+  token = trim(token);
+  if (token.empty() || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
+    return fail("holds no bearer token");
+  }
+  return "Bearer " + std::string(token);
+}
+
+}  // namespace ergoguard::http

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <openssl/types.h>
+
+#include "base/result.h"
+#include "http/url.h"
+
+namespace ergoguard::http {
+
+// The CAs that a server's certificate must lead to. Connections share them, as loading is slow.
+using Trust = std::shared_ptr<X509_STORE>;
+
+Trust systemTrust();
+Result<Trust> trustOnly(const std::string& pem);
+Result<Trust> trustBesideSystem(const std::string& pem);
+
+// What ends a fetch, however many requests it makes.
+struct Budget {
+  std::chrono::steady_clock::time_point deadline;
+  std::stop_token stop;
+};
+
+struct Request {
+  std::string method = "GET";
+  Url url;
+  std::string accept = "*/*";
+  std::string authorization;
+};
+
+struct Response {
+  int status = 0;
+  std::string body;  // Read only from a GET with status 200.
+  std::string location;
+  std::string contentDigest;
+  std::vector<std::string> challenges;  // WWW-Authenticate.
+};
+
+inline constexpr std::string_view kHandshakeFailed = "the TLS handshake failed";
+
+// One request on its own connection. It follows no redirect, and refuses a body over 4Mi. An error holds nothing of
+// the request or the response.
+Result<Response> send(const Request& request, const Trust& trust, const Budget& budget);
+
+// "401 Unauthorized", in our words and not the server's.
+std::string describeStatus(int status);
+
+std::string percentEncoded(const std::string& text);
+
+std::string basicAuthorization(const std::string& user, const std::string& password);
+
+// Fails, without quoting it, on a token that cannot stand in a header.
+Result<std::string> bearerAuthorization(std::string_view token);
+
+}  // namespace ergoguard::http

@@ -1,0 +1,156 @@
+#include "image/catalog.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fnmatch.h>
+
+#include "base/characters.h"
+
+namespace ergoguard::image {
+namespace {
+
+using MarkList = std::vector<std::string> Profile::Marks::*;
+
+std::string_view literalPrefix(std::string_view pattern) { return pattern.substr(0, pattern.find_first_of("*?[")); }
+
+bool globMatches(const std::string& pattern, std::string_view text) {
+  return fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+}
+
+// A pattern of N segments is compared with the last N of the path, so that it holds behind any mirror or folder.
+bool endMatches(const std::string& pattern, std::string_view path) {
+  std::size_t slash = path.rfind('/');
+  for (auto more = std::ranges::count(pattern, '/'); more > 0; --more) {
+    if (slash == std::string_view::npos) return false;
+    slash = slash == 0 ? std::string_view::npos : path.rfind('/', slash - 1);
+  }
+  return globMatches(pattern, path.substr(slash + 1));
+}
+
+// One kind of mark of the built-in profiles, by the first letter of the last segment, so that a miss costs little.
+class MarkIndex {
+ public:
+  explicit MarkIndex(MarkList list) : list_(list) {
+    for (const Profile& profile : builtInProfiles()) {
+      for (const std::string& pattern : profile.marks.*list) {
+        const Entry entry{literalPrefix(baseName(pattern)), &pattern, &profile};
+        for (std::size_t letter = 0; letter < buckets_.size(); ++letter) {
+          if (entry.prefix.empty() || letter == bucketOf(entry.prefix)) buckets_[letter].push_back(entry);
+        }
+      }
+    }
+  }
+
+  template <typename Accept>
+  const Profile* find(const std::vector<Profile>& users, std::string_view path, Accept accept) const {
+    constexpr std::size_t kLongestPath = 1024;
+    const std::string_view last = baseName(path);
+    if (last.empty() || path.size() > kLongestPath) return nullptr;
+    for (const Profile& profile : users) {
+      const auto matches = [path](const std::string& pattern) { return endMatches(pattern, path); };
+      if (std::ranges::any_of(profile.marks.*list_, matches) && accept(profile)) return &profile;
+    }
+    for (const Entry& entry : buckets_[bucketOf(last)]) {
+      if (last.starts_with(entry.prefix) && endMatches(*entry.pattern, path) && accept(*entry.profile))
+        return entry.profile;
+    }
+    return nullptr;
+  }
+
+  const Profile* find(const std::vector<Profile>& users, std::string_view path) const {
+    return find(users, path, [](const Profile&) { return true; });
+  }
+
+ private:
+  struct Entry {
+    std::string_view prefix;
+    const std::string* pattern;
+    const Profile* profile;
+  };
+  static constexpr std::size_t kBuckets = 32;
+  static std::size_t bucketOf(std::string_view text) { return static_cast<unsigned char>(text.front()) % kBuckets; }
+
+  MarkList list_;
+  std::array<std::vector<Entry>, kBuckets> buckets_;
+};
+
+template <typename Predicate>
+const Profile* firstWhere(const std::vector<Profile>& users, Predicate holds) {
+  for (const std::vector<Profile>* profiles : {&users, &builtInProfiles()}) {
+    if (const auto found = std::ranges::find_if(*profiles, holds); found != profiles->end()) return &*found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Profile* Catalog::named(std::string_view name) const {
+  return firstWhere(users_, [name](const Profile& profile) { return profile.name == name; });
+}
+
+const Profile* Catalog::forImage(const ImageReference& image) const {
+  static const MarkIndex kIndex(&Profile::Marks::images);
+  const std::string_view tag = image.tag.empty() && image.digest.empty() ? std::string_view("latest") : image.tag;
+  return kIndex.find(users_, image.registry + "/" + image.repository, [tag](const Profile& profile) {
+    const std::vector<std::string>& tags = profile.marks.tags;
+    return tags.empty() || std::ranges::any_of(tags, [tag](const std::string& one) { return globMatches(one, tag); });
+  });
+}
+
+const Profile* Catalog::forCommand(std::string_view path) const {
+  static const MarkIndex kIndex(&Profile::Marks::commands);
+  return kIndex.find(users_, path);
+}
+
+const Profile* Catalog::forVariable(std::string_view name) const {
+  static const MarkIndex kIndex(&Profile::Marks::variables);
+  return kIndex.find(users_, name);
+}
+
+const Profile* Catalog::forHint(std::string_view name) const {
+  static const MarkIndex kIndex(&Profile::Marks::hints);
+  return kIndex.find(users_, name);
+}
+
+const Profile* Catalog::forAnnotations(const kube::StringMap& annotations) const {
+  static const MarkIndex kIndex(&Profile::Marks::annotations);
+  const Profile* found = nullptr;
+  for (const auto& [key, value] : annotations) found = first(found, kIndex.find(users_, key));
+  return found;
+}
+
+const Profile* Catalog::forLabels(const kube::StringMap& labels) const {
+  const auto holds = [&](const std::string& mark) {
+    const std::size_t equals = mark.find('=');
+    const auto label = labels.find(std::string_view(mark).substr(0, equals));
+    return label != labels.end() &&
+           (equals == std::string::npos || globMatches(mark.substr(equals + 1), label->second));
+  };
+  return firstWhere(users_, [&](const Profile& profile) { return std::ranges::any_of(profile.marks.labels, holds); });
+}
+
+bool Catalog::vouchesFor(const Profile& profile, const ImageReference& image) const {
+  const bool isPublic = isOneOf(image.registry, {"docker.io", "ghcr.io", "quay.io"});
+  if (!isPublic || image.repository.starts_with("library/")) return true;
+  if (std::ranges::any_of(users_, [&](const Profile& own) { return &own == &profile; })) return true;
+  const std::string path = image.registry + "/" + image.repository;
+  return std::ranges::any_of(profile.marks.images, [&](const std::string& pattern) {
+    return pattern.find('/') != std::string::npos && endMatches(pattern, path);
+  });
+}
+
+const Profile* Catalog::first(const Profile* a, const Profile* b) const {
+  if (a == nullptr || b == nullptr || a == b) return a != nullptr ? a : b;
+  return firstWhere(users_, [&](const Profile& profile) { return &profile == a || &profile == b; });
+}
+
+std::vector<std::string_view> Catalog::names() const {
+  std::vector<std::string_view> names;
+  for (const std::vector<Profile>* profiles : {&users_, &builtInProfiles()}) {
+    for (const Profile& profile : *profiles) names.push_back(profile.name);
+  }
+  return names;
+}
+
+}  // namespace ergoguard::image

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "image/profile.h"
+#include "image/reference.h"
+#include "kube/workload.h"
+
+namespace ergoguard::image {
+
+// Finds the first profile that a mark points to: among the user's, then among the built-in ones. Null if there is none.
+class Catalog {
+ public:
+  explicit Catalog(const std::vector<Profile>& users) : users_(users) {}
+
+  const Profile* named(std::string_view name) const;
+  const Profile* forImage(const ImageReference& image) const;
+  const Profile* forCommand(std::string_view path) const;
+  const Profile* forVariable(std::string_view name) const;
+  const Profile* forHint(std::string_view name) const;
+  const Profile* forAnnotations(const kube::StringMap& annotations) const;
+  const Profile* forLabels(const kube::StringMap& labels) const;
+
+  // Whether an image that matches `profile` is the real one or a mirror of it, not somebody's own of the same name.
+  bool vouchesFor(const Profile& profile, const ImageReference& image) const;
+
+  // Of two profiles, either of which may be null, the one that is tried first.
+  const Profile* first(const Profile* a, const Profile* b) const;
+
+  std::vector<std::string_view> names() const;
+
+ private:
+  const std::vector<Profile>& users_;
+};
+
+}  // namespace ergoguard::image

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "image/config.h"
+#include "image/profile.h"
+#include "image/reference.h"
+
+namespace ergoguard::image {
+
+struct JdkEstimate {
+  jvm::Jdk likely;
+  // The releases that it could be, both included. Where `assumed`, that is all of them.
+  jvm::Jdk oldest;
+  jvm::Jdk newest;
+  bool assumed = true;
+  std::string source;  // "the image tag"
+};
+
+JdkEstimate assumedJdk(jvm::Jdk jdk);
+JdkEstimate exactJdk(jvm::Jdk jdk, std::string_view source);
+
+// From a name such as "1.4-jre17" or "/usr/lib/jvm/java-11-openjdk". A bare major could be any of its updates.
+std::optional<JdkEstimate> jdkNamedIn(std::string_view text, std::string_view source);
+
+// `profile` is the one that the image's name or its owner points to, or null.
+std::optional<JdkEstimate> jdkOfImage(const ImageReference& image, const Profile* profile);
+
+std::optional<JdkEstimate> jdkOfConfig(const ImageConfig& config);
+
+}  // namespace ergoguard::image

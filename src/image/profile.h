@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "jvm/jdk.h"
+#include "shell/syntax.h"
+
+namespace ergoguard::image {
+
+enum class Runtime { None, HotSpot, OpenJ9, Native };
+
+// How a family of images starts its JVM. docs/images.md describes each field.
+struct Profile {
+  // What shows that a container belongs to the family. Each is a list of glob patterns.
+  struct Marks {
+    std::vector<std::string> images;
+    std::vector<std::string> tags;  // Narrows `images`.
+    std::vector<std::string> commands;
+    std::vector<std::string> variables;
+    std::vector<std::string> hints;  // Variables that tell the family of a JVM, but not that it is one.
+    std::vector<std::string> annotations;
+    std::vector<std::string> labels;  // "key=value"
+  };
+
+  std::string name;
+  std::string family;  // The name of the profile that it is `like`, or its own.
+  Marks marks;
+
+  Runtime runtime = Runtime::HotSpot;
+  bool base = false;  // It holds a JDK and no application, so `args` are the command.
+  bool shortLived = false;
+
+  bool jdkInTag = false;  // The tag begins with the JDK's version.
+  std::optional<jvm::Jdk> jdk;
+  std::vector<jvm::Jdk> lastUpdates;  // Where a bare major stopped moving.
+
+  std::shared_ptr<const shell::Script> script;  // Null where it is unknown how the image builds java's command line.
+  std::vector<std::string> optionsVariables;    // Where an option belongs: the first that is set, or else the last.
+  std::vector<std::string> optionFiles;
+
+  // Clauses for messages, each empty unless it holds.
+  std::string collector;
+  std::string heap;
+  std::string noInjection;
+};
+
+// Reads a list in the format of profiles.yaml. A fault leaves an error with the JsonReader.
+std::vector<Profile> readProfiles(const Json& list);
+
+const std::vector<Profile>& builtInProfiles();
+
+}  // namespace ergoguard::image

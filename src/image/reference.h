@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace ergoguard::image {
+
+struct ImageReference {
+  std::string registry;    // With its port; "docker.io" where the name has none.
+  std::string repository;  // "library/tomcat"
+  std::string tag;         // Empty where none is written.
+  std::string digest;      // "sha256:...", or empty.
+};
+
+// Follows the grammar of the OCI distribution specification, so each part is safe in a URL.
+Result<ImageReference> parseImageReference(std::string_view text);
+
+}  // namespace ergoguard::image

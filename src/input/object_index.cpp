@@ -1,0 +1,79 @@
+#include "input/object_index.h"
+
+#include <set>
+
+namespace ergoguard::input {
+namespace {
+
+// The file, then each folder around it, then "" for the whole input.
+std::vector<std::string> scopesOf(std::string path) {
+  std::vector<std::string> scopes = {path};
+  while (!path.empty()) {
+    const std::size_t slash = path.rfind('/');
+    path.resize(slash == std::string::npos ? 0 : slash);
+    scopes.push_back(path);
+  }
+  return scopes;
+}
+
+template <typename T>
+void define(std::map<std::string, std::shared_ptr<const T>>& definitions, const std::string& file, T value) {
+  const auto shared = std::make_shared<const T>(std::move(value));
+  for (const std::string& scope : scopesOf(file)) {
+    std::shared_ptr<const T>& known = definitions.emplace(scope, shared).first->second;
+    if (known && *known != *shared) known.reset();
+  }
+}
+
+template <typename T>
+std::shared_ptr<const T> nearest(const std::map<std::string, std::shared_ptr<const T>>& definitions,
+                                 const std::string& file) {
+  for (const std::string& scope : scopesOf(file)) {
+    if (const auto found = definitions.find(scope); found != definitions.end()) return found->second;
+  }
+  return nullptr;
+}
+
+std::set<std::string> configMapsNamedBy(const kube::Pod& pod) {
+  std::set<std::string> names;
+  for (const kube::Volume& volume : pod.volumes) names.insert(volume.configMap);
+  for (const kube::Container& container : pod.containers) {
+    for (const kube::EnvVar& variable : container.env) names.insert(variable.object);
+    for (const kube::EnvFrom& source : container.envFrom) names.insert(source.object);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::string namespaceOrDefault(const std::string& namespaceName) {
+  return namespaceName.empty() ? "default" : namespaceName;
+}
+
+void ObjectIndex::add(const std::string& file, const std::string& namespaceName, const std::string& name,
+                      kube::StringMap data) {
+  define(configMaps_[{namespaceOrDefault(namespaceName), name}], file, std::move(data));
+}
+
+void ObjectIndex::add(const std::string& file, const std::string& namespaceName, kube::LimitRange range) {
+  Definitions<kube::LimitRange>& definitions = limitRanges_[namespaceOrDefault(namespaceName)][range.name];
+  define(definitions, file, std::move(range));
+}
+
+launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::string& file) const {
+  launch::Facts facts;
+  const std::string namespaceName = namespaceOrDefault(workload.namespaceName);
+  for (const std::string& name : configMapsNamedBy(workload.pod)) {
+    const auto definitions = configMaps_.find({namespaceName, name});
+    if (definitions == configMaps_.end()) continue;
+    if (auto data = nearest(definitions->second, file)) facts.configMaps.emplace(name, std::move(data));
+  }
+  if (const auto ranges = limitRanges_.find(namespaceName); ranges != limitRanges_.end()) {
+    for (const auto& named : ranges->second) {
+      if (const auto range = nearest(named.second, file)) facts.limitRanges.push_back(*range);
+    }
+  }
+  return facts;
+}
+
+}  // namespace ergoguard::input

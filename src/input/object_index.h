@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "kube/namespace_objects.h"
+#include "launch/facts.h"
+
+namespace ergoguard::input {
+
+// An object without a namespace lands in the one called "default".
+std::string namespaceOrDefault(const std::string& namespaceName);
+
+// The ConfigMaps and LimitRanges of the input. A repository often defines one name for each environment, so a workload
+// gets the definition in its own file, or else under its nearest folder. Where those disagree, it gets none.
+class ObjectIndex {
+ public:
+  void add(const std::string& file, const std::string& namespaceName, const std::string& name, kube::StringMap data);
+  void add(const std::string& file, const std::string& namespaceName, kube::LimitRange range);
+
+  launch::Facts factsFor(const kube::Workload& workload, const std::string& file) const;
+
+ private:
+  // By the file or folder that holds it. Null where two differ.
+  template <typename T>
+  using Definitions = std::map<std::string, std::shared_ptr<const T>>;
+
+  std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> configMaps_;
+  std::map<std::string, std::map<std::string, Definitions<kube::LimitRange>>> limitRanges_;
+};
+
+}  // namespace ergoguard::input

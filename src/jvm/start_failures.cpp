@@ -1,0 +1,118 @@
+#include "jvm/start_failures.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "jvm/launcher.h"
+#include "jvm/numbers.h"
+
+namespace ergoguard::jvm {
+namespace {
+
+bool isUnexpandedReference(std::string_view text) {
+  if (!text.starts_with("$(") || !text.ends_with(')')) return false;
+  const auto inName = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.'; };
+  return std::ranges::all_of(text.substr(2, text.size() - 3), inName);
+}
+
+// "512m" for "512Mi", "512MB" or "=512m", and "1536m" for "1.5g". Empty where the intent is unclear.
+std::string repairedSize(std::string_view value) {
+  if (value.starts_with('=') || value.starts_with(':')) value.remove_prefix(1);
+  const std::size_t unitAt = value.find_first_not_of("0123456789.");
+  if (unitAt == 0 || unitAt == std::string_view::npos) return "";
+  const std::string unit = lowercase(value.substr(unitAt));
+  const std::string_view tail = std::string_view(unit).substr(1);
+  if (!contains("kmg", unit.substr(0, 1)) || (!tail.empty() && tail != "i" && tail != "b" && tail != "ib")) return "";
+  std::string whole = fmt::format("{}{}", value.substr(0, unitAt), unit.front());
+  if (parseUnsigned(whole)) return whole;
+  const std::optional<double> gibibytes = parseDecimal(value.substr(0, unitAt), {});
+  return gibibytes && unit.front() == 'g' && *gibibytes < 1e6 ? fmt::format("{:.0f}m", *gibibytes * 1024) : "";
+}
+
+std::string sizeRemedy(std::string_view prefix, std::string_view value) {
+  const std::string repaired = repairedSize(value);
+  return repaired.empty() ? "write a whole number, with k, m or g for a size"
+                          : fmt::format("write {}{}", prefix, repaired);
+}
+
+// What `java $(JAVA_OPTS)` makes of several options.
+std::optional<StartFailure> runTogether(const Word& word) {
+  if (!contains(word.text, " -")) return std::nullopt;
+  return StartFailure{cite(word) + " is several options in one argument",
+                      "give each its own argument, or put them in JAVA_TOOL_OPTIONS"};
+}
+
+Jdk firstWith(const Releases& works, Jdk jdk) {
+  const auto backport = std::ranges::find(works.backports, jdk.major, &Jdk::major);
+  return backport != works.backports.end() ? *backport : Jdk{works.first};
+}
+
+}  // namespace
+
+StartFailure notInRelease(std::string_view what, const Releases& works, std::string_view instead, Jdk jdk) {
+  const std::string remedy = instead.empty() ? "remove it" : fmt::format("replace it with {}", instead);
+  if (jdk.major >= works.end) return {fmt::format("JDK {} no longer has {}", toString(jdk), what), remedy};
+  return {fmt::format("JDK {} does not have {}", toString(jdk), what),
+          fmt::format("{}, or move to JDK {}", remedy, toString(firstWith(works, jdk))), works.vendorsBackport};
+}
+
+StartFailure lockedFlag(const Word& word, Flag unlock, Jdk jdk) {
+  const bool experimental = unlock == Flag::UnlockExperimentalVMOptions;
+  return {fmt::format("{} is {} on JDK {}", cite(word), experimental ? "experimental" : "diagnostic", toString(jdk)),
+          fmt::format("put -XX:+Unlock{}VMOptions before it", experimental ? "Experimental" : "Diagnostic")};
+}
+
+StartFailure malformedFlag(const Word& word, const FlagHistory& history, std::string_view value, Jdk jdk) {
+  if (auto failure = runTogether(word)) return *failure;
+  if (history.type == FlagType::Switch) {
+    const bool off = value == "false" || value == "0" || word.text.starts_with("-XX:-");
+    return {cite(word) + " is malformed", fmt::format("write -XX:{}{}", off ? '-' : '+', history.name)};
+  }
+  const std::string prefix = fmt::format("-XX:{}=", history.name);
+  if (history.type != FlagType::Percentage) return {cite(word) + " is malformed", sizeRemedy(prefix, value)};
+  const bool hasSign = value.ends_with('%');
+  const std::optional<std::int64_t> whole = parseInteger(value.substr(0, value.size() - (hasSign ? 1 : 0)));
+  if (!whole || *whole < 0 || *whole > 100) {
+    return {cite(word) + " is malformed", fmt::format("write a number from 0 to 100, as in {}75.0", prefix)};
+  }
+  return {hasSign ? cite(word) + " is malformed"
+                  : fmt::format("JDK {} needs a decimal point in {}", toString(jdk), cite(word)),
+          fmt::format("write {}{}.0", prefix, *whole)};
+}
+
+StartFailure malformedSize(const Word& word, std::string_view prefix) {
+  if (auto failure = runTogether(word)) return *failure;
+  return {cite(word) + " is malformed", sizeRemedy(prefix, word.text.substr(prefix.size()))};
+}
+
+StartFailure above(const Word& lower, std::string_view upper) {
+  return {fmt::format("{} is above {}", cite(lower), upper), "lower the first, or raise the second"};
+}
+
+StartFailure tooSmall(const Option& option, std::string_view what) {
+  const bool lacksUnit = option.text.back() >= '0' && option.text.back() <= '9';
+  return {fmt::format("{} is too small a {}", cite(option), what),
+          lacksUnit ? "add a unit: a bare number is in bytes" : "raise it"};
+}
+
+std::optional<StartFailure> misplacedWord(const Word& word, const Word* previous) {
+  const bool isValue = previous != nullptr && word.passesLauncher() && takesNextWord(previous->text);
+  if (isValue) return std::nullopt;
+  if (isUnexpandedReference(word.text)) {
+    return StartFailure{fmt::format("{} reaches it unexpanded", cite(word)),
+                        "define that variable earlier in env, or remove the reference"};
+  }
+  if (word.source == Source::CommandLine) return std::nullopt;
+  if (!word.text.starts_with('-')) {
+    return StartFailure{fmt::format("{} holds a word that is no option", word.origin),
+                        "remove it, or quote the option that it belongs to; no shell expands this variable"};
+  }
+  const bool takesNext = takesNextWord(word.text);
+  const bool forLauncher = isLauncherOnly(word.text);
+  if (!endsOptions(word.text) && (word.passesLauncher() || !forLauncher)) return std::nullopt;
+  const bool joins = takesNext && word.text.starts_with("--add-");
+  return StartFailure{fmt::format("{} does not take {}{}", word.origin, word.text, joins ? " with a space" : ""),
+                      joins ? fmt::format("write {}=VALUE", word.text) : "remove it, or move it to the command line"};
+}
+
+}  // namespace ergoguard::jvm

@@ -1,0 +1,139 @@
+#include "launch/hidden_options.h"
+
+#include <set>
+#include <tuple>
+
+#include "base/characters.h"
+#include "base/text.h"
+
+namespace ergoguard::launch {
+namespace {
+
+// Whether the owner gives an -Xmx that wins over one that the image computes.
+bool overridesHeap(const image::Profile& profile, jvm::Invocation invocation) {
+  if (!profile.optionsVariables.empty()) invocation.toolOptions = invocation.launcherOptions = std::nullopt;
+  return std::ranges::any_of(allOptions(invocation), [](std::string_view option) {
+    return startsWithOneOf(option, {"-Xmx", "-XX:MaxHeapSize="});
+  });
+}
+
+// ZK_HEAP_SIZE, JVM_XMX, JAVA_MEMORY: a start script turns these into options.
+bool namesHeap(std::string_view name) {
+  const bool java = contains(name, "JAVA") || contains(name, "JVM");
+  return (contains(name, "HEAP") && !contains(name, "DUMP") && !contains(name, "CHEAP")) || contains(name, "XMX") ||
+         (java && (contains(name, "MEM") || contains(name, "RAM_")));
+}
+
+bool namesCollector(std::string_view name, std::string_view value) {
+  return (contains(name, "GC") || contains(name, "COLLECTOR")) &&
+         startsWithOneOf(lowercase(value), {"g1", "parallel", "serial", "zgc", "shenandoah", "cms", "use"});
+}
+
+bool namesOptions(std::string_view name) {
+  const bool java = contains(name, "JAVA") || contains(name, "JVM");
+  return java && (contains(name, "OPT") || contains(name, "ARGS") || contains(name, "FLAGS"));
+}
+
+class SignFinder {
+ public:
+  SignFinder(const Trace& trace, const JvmStart& start, Launch& launch)
+      : trace_(trace), start_(start), launch_(launch) {
+    for (const std::string_view word : allOptions(launch.invocation)) {
+      for (const std::string_view option : optionsMentionedIn(word)) arriving_.insert(option);
+    }
+    for (const jvm::Option& option : launch.invocation.commandLine) origins_.insert(option.origin);
+  }
+
+  // Returns whether `text` holds such options, and none of them arrives.
+  bool scan(std::string_view text, std::string_view place) {
+    bool lost = false;
+    bool arrives = false;
+    for (const std::string_view option : optionsMentionedIn(text)) {
+      const Topic topic = topicOf(option);
+      const bool isThere = arriving_.contains(option);
+      arrives |= isThere;
+      if (topic == Topic::Other || isThere) continue;
+      lost = true;
+      note(topic, fmt::format("{} names a {}", place, topic == Topic::Heap ? "heap size" : "collector"));
+    }
+    return lost && !arrives;
+  }
+
+  void scanVariable(const std::string& name, std::string_view value, bool ofImage) {
+    const std::string shown = (ofImage ? "the image's " : "") + printable(name, 63);
+    const std::pair doubts(launch_.collectorInDoubt, launch_.heapInDoubt);
+    if (scan(value, shown) && !ofImage && isKnownNotToArrive(name)) {
+      std::tie(launch_.collectorInDoubt, launch_.heapInDoubt) = doubts;
+      launch_.inert.push_back(
+          {name, start_.profile != nullptr ? "the image does not pass it on" : "the command does not pass it on"});
+    }
+    if (start_.visibility != Visibility::Hidden || value.empty() || name == start_.presumedVariable) return;
+    if (namesHeap(name) && !origins_.contains(shown)) note(Topic::Heap, shown + " may set the heap");
+    if (namesCollector(name, value)) note(Topic::Collector, shown + " may pick a collector");
+    if (namesOptions(name) && value == std::string_view(&kube::kUnreadable, 1) && launch_.unread.empty())
+      launch_.unread.push_back({shown});
+  }
+
+  // As much of the image as the Pod does not replace.
+  void scanImage(const image::ImageConfig& config, const kube::Environment& pod) {
+    for (const auto& [name, value] : config.env) {
+      if (start_.visibility != Visibility::Whole && pod.find(name) == nullptr) scanVariable(name, value, true);
+    }
+    if (!pod.command().empty()) return;
+    scan(join(config.entrypoint, " "), "the image's command");
+    if (pod.args().empty()) scan(join(config.cmd, " "), "the image's command");
+  }
+
+  void note(Topic topic, std::string why) {
+    std::string& sign = topic == Topic::Heap ? launch_.heapSign : launch_.collectorSign;
+    if (sign.empty()) sign = std::move(why);
+    (topic == Topic::Heap ? launch_.heapInDoubt : launch_.collectorInDoubt) = true;
+  }
+
+ private:
+  // Nothing else in the container could be what the variable is for.
+  bool isKnownNotToArrive(std::string_view name) const {
+    if (start_.visibility == Visibility::Hidden || trace_.starts.size() > 1 || trace_.ranUnknownProgram ||
+        !start_.options.unread.empty() || start_.shortLived)
+      return false;
+    if (isOptionVariable(name)) return true;
+    const image::Profile* profile = start_.profile;
+    return profile != nullptr && profile->script != nullptr &&
+           std::ranges::count(split(profile->script->source, " \n\"${}:-+="), name) > 0;
+  }
+
+  const Trace& trace_;
+  const JvmStart& start_;
+  Launch& launch_;
+  std::set<std::string_view> arriving_;
+  std::set<std::string_view> origins_;
+};
+
+}  // namespace
+
+void findHiddenOptions(const ContainerContext& context, const Trace& trace, const JvmStart& start, Launch& launch) {
+  SignFinder finder(trace, start, launch);
+  if (start.profile != nullptr) {
+    if (!start.profile->collector.empty()) finder.note(Topic::Collector, start.profile->collector);
+    if (launch.opaqueHeap.empty()) launch.opaqueHeap = start.profile->heap;
+    if (overridesHeap(*start.profile, launch.invocation)) launch.opaqueHeap.clear();
+  }
+  const kube::Environment& environment = context.environment;
+  for (const auto& [name, variable] : environment.variables()) finder.scanVariable(name, variable.value, false);
+  for (const auto* words : {&environment.command(), &environment.args()}) {
+    for (const std::string& word : *words) finder.scan(word, "the command");
+  }
+  for (const std::string_view content : trace.mountedFiles) finder.scan(content, "a mounted file");
+  if (context.config != nullptr) finder.scanImage(*context.config, environment);
+  for (InertVariable& variable : launch.inert) {
+    const auto isReference = [&](std::string_view word) {
+      return word == "$" + variable.name || word == "${" + variable.name + "}";
+    };
+    if (std::ranges::any_of(environment.command(), isReference) || std::ranges::any_of(environment.args(), isReference))
+      variable.why = "the command names it, but runs no shell to expand it";
+  }
+  if (start.options.optionsAfterMain && start.visibility != Visibility::Hidden && launch.inert.empty())
+    launch.inert.push_back({"a JVM option after the main class or jar", "the program gets it as an argument"});
+}
+
+}  // namespace ergoguard::launch

@@ -1,0 +1,65 @@
+#include "lookup/settings.h"
+
+#include <algorithm>
+
+#include "base/characters.h"
+#include "base/text.h"
+#include "http/server_address.h"
+
+namespace ergoguard::lookup {
+namespace {
+
+Result<std::chrono::milliseconds> parseTimeout(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::string_view unit = text.substr(digits);
+  const std::optional<std::int64_t> count = parseInteger(text.substr(0, digits));
+  if (!count || (unit != "ms" && unit != "s")) {
+    return fail("expected a whole number with a unit, such as 800ms or 2s, found {}", inQuotes(text));
+  }
+  const std::int64_t millisPerUnit = unit == "s" ? 1000 : 1;
+  if (*count < 1 || *count > 25'000 / millisPerUnit) return fail("expected 1ms to 25s, found {}", text);
+  return std::chrono::milliseconds(*count * millisPerUnit);
+}
+
+Result<std::string> parsePlatform(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, "/");
+  const bool wellFormed = madeOf(text, "abcdefghijklmnopqrstuvwxyz0123456789./") &&
+                          std::cmp_equal(std::ranges::count(text, '/') + 1, parts.size());
+  if (wellFormed && (parts.size() == 2 || parts.size() == 3)) return std::string(text);
+  return fail("expected OS/ARCHITECTURE, such as linux/arm64, found {}", inQuotes(text));
+}
+
+ClusterSettings readClusterLookups(const Json& section) {
+  section.allowOnly({"enabled", "server", "tokenFile", "caFile"});
+  ClusterSettings cluster{.enabled = section["enabled"].boolean().value_or(false), .server = section["server"].text()};
+  if (!cluster.server.empty()) section["server"].as(http::parseServerAddress);
+  if (std::string path = section["tokenFile"].text(); !path.empty()) cluster.tokenFile = std::move(path);
+  if (std::string path = section["caFile"].text(); !path.empty()) cluster.caFile = std::move(path);
+  return cluster;
+}
+
+ImageSettings readImageLookups(const Json& section) {
+  section.allowOnly({"enabled", "registries", "dockerConfig", "caFile", "platform"});
+  ImageSettings images{.enabled = section["enabled"].boolean().value_or(false),
+                       .registries = section["registries"].texts(),
+                       .dockerConfig = section["dockerConfig"].text(),
+                       .caFile = section["caFile"].text()};
+  for (const Json& registry : section["registries"].items()) {
+    if (const auto address = http::parseServerAddress(registry.text()); !address)
+      registry.reject(address.error().cause);
+  }
+  if (images.enabled && images.registries.empty()) section["enabled"].reject("needs a list of registries to contact");
+  images.platform = section["platform"].as(parsePlatform).value_or(images.platform);
+  return images;
+}
+
+}  // namespace
+
+Settings readSettings(const Json& section) {
+  section.allowOnly({"timeout", "cluster", "images"});
+  return {.timeout = section["timeout"].as(parseTimeout).value_or(Settings().timeout),
+          .cluster = readClusterLookups(section["cluster"]),
+          .images = readImageLookups(section["images"])};
+}
+
+}  // namespace ergoguard::lookup

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+
+namespace ergoguard::lookup {
+
+// The defaults are what a Pod with a service account has.
+struct ClusterSettings {
+  bool enabled = false;
+  std::string server;  // "https://HOST:PORT"; where empty, from KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT.
+  std::string tokenFile = "/var/run/secrets/kubernetes.io/serviceaccount/token";
+  std::string caFile = "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt";
+
+  bool operator==(const ClusterSettings&) const = default;
+};
+
+struct ImageSettings {
+  bool enabled = false;
+  std::vector<std::string> registries;   // Each as parseServerAddress takes it. No other registry is contacted.
+  std::string dockerConfig;              // A config.json with credentials, or empty.
+  std::string caFile;                    // Trusted beside the system's CAs, or empty.
+  std::string platform = "linux/amd64";  // For a Pod whose nodeSelector names none.
+
+  bool operator==(const ImageSettings&) const = default;
+};
+
+// The `lookups` section of the config.
+struct Settings {
+  std::chrono::milliseconds timeout{1000};  // For all the lookups of one workload together.
+  ClusterSettings cluster;
+  ImageSettings images;
+
+  bool operator==(const Settings&) const = default;
+};
+
+Settings readSettings(const Json& section);
+
+}  // namespace ergoguard::lookup

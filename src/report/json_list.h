@@ -1,0 +1,36 @@
+#pragma once
+
+#include <ostream>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+
+namespace ergoguard::report {
+
+// Indented to stand `depth` levels deep. A path need not be UTF-8.
+inline std::string dumpAt(const nlohmann::ordered_json& value, std::size_t depth) {
+  const std::string text = value.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+  return replaceAll(text, "\n", "\n" + std::string(2 * depth, ' '));
+}
+
+// Writes the items of a long list as they come, so that the whole document is never in memory.
+class JsonList {
+ public:
+  JsonList(std::ostream& out, std::size_t depth) : out_(out), depth_(depth) { out_ << '['; }
+
+  void add(const nlohmann::ordered_json& item) {
+    out_ << (std::exchange(empty_, false) ? "\n" : ",\n") << std::string(2 * depth_ + 2, ' ')
+         << dumpAt(item, depth_ + 1);
+  }
+
+  void close() { out_ << (empty_ ? "" : "\n" + std::string(2 * depth_, ' ')) << ']'; }
+
+ private:
+  std::ostream& out_;
+  std::size_t depth_;
+  bool empty_ = true;
+};
+
+}  // namespace ergoguard::report

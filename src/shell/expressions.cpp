@@ -1,0 +1,147 @@
+#include "shell/expressions.h"
+
+#include <fnmatch.h>
+
+#include "base/characters.h"
+#include "base/text.h"
+
+namespace ergoguard::shell {
+namespace {
+
+using Number = std::optional<std::int64_t>;
+
+Truth both(Truth a, Truth b) {
+  if (a == Truth::No || b == Truth::No) return Truth::No;
+  return a == b ? a : Truth::Maybe;
+}
+
+Truth compareNumbers(std::int64_t a, std::string_view operation, std::int64_t b) {
+  if (operation == "-eq" || operation == "-ne") return truthOf((a == b) == (operation == "-eq"));
+  if (operation == "-lt" || operation == "-ge") return truthOf((a < b) == (operation == "-lt"));
+  if (operation == "-gt" || operation == "-le") return truthOf((a > b) == (operation == "-gt"));
+  return Truth::Maybe;
+}
+
+class Calculator {
+ public:
+  Calculator(std::string_view text, const NumberOf& numberOf) : rest_(text), numberOf_(numberOf) {}
+
+  Number whole() {
+    const Number value = chain("+-");
+    return rest_.empty() ? value : std::nullopt;
+  }
+
+ private:
+  Number chain(std::string_view operations) {
+    const auto next = [&] { return operations == "+-" ? chain("*/%") : operand(); };
+    Number value = next();
+    while (value && !rest_.empty() && contains(operations, rest_.substr(0, 1))) {
+      const char operation = rest_.front();
+      rest_.remove_prefix(1);
+      const Number right = next();
+      value = right ? apply(*value, operation, *right) : std::nullopt;
+    }
+    return value;
+  }
+
+  Number operand() {
+    takeWhile(rest_, isSpace);
+    Number value;
+    if (take(rest_, "(")) {
+      value = chain("+-");
+      if (!take(rest_, ")")) return std::nullopt;
+    } else if (const std::string_view token = takeWhile(rest_, isNameCharacter); isName(token)) {
+      value = numberOf_(token);
+    } else if (token == "0" || !token.starts_with('0')) {  // Otherwise octal or hexadecimal.
+      value = parseInteger(token);
+    }
+    takeWhile(rest_, isSpace);
+    return value;
+  }
+
+  static Number apply(std::int64_t a, char operation, std::int64_t b) {
+    std::int64_t result = 0;
+    if (operation == '+') return __builtin_add_overflow(a, b, &result) ? Number() : result;
+    if (operation == '-') return __builtin_sub_overflow(a, b, &result) ? Number() : result;
+    if (operation == '*') return __builtin_mul_overflow(a, b, &result) ? Number() : result;
+    if (b <= 0) return std::nullopt;
+    return operation == '/' ? a / b : a % b;
+  }
+
+  std::string_view rest_;
+  const NumberOf& numberOf_;
+};
+
+}  // namespace
+
+Truth matches(const Value& text, const Value& pattern, Budget& budget) {
+  constexpr std::size_t kLongestPattern = 256;
+  const auto glob = readable(pattern);
+  const auto context = readable(text);
+  if (glob == "*") return Truth::Yes;
+  if (!glob || !context || glob->size() > kLongestPattern || !budget.spend(context->size() * glob->size() / 16))
+    return Truth::Maybe;
+  return truthOf(fnmatch(glob->c_str(), context->c_str(), 0) == 0);
+}
+
+Value trimmed(const Value& text, std::string_view operation, const Value& pattern, Budget& budget) {
+  constexpr std::size_t kLongestSubject = 128;
+  const auto context = readable(text);
+  if (!context || context->size() > kLongestSubject) return unknownFrom(text);
+  const std::string_view whole = *context;
+  const bool atFront = operation.starts_with('#');
+  for (std::size_t step = 0; step <= whole.size(); ++step) {
+    const std::size_t cut = operation.size() == 1 ? step : whole.size() - step;
+    const std::size_t kept = whole.size() - cut;
+    budget.spend(Budget::kStepCost / 4);
+    const Truth found = matches(known(whole.substr(atFront ? 0 : kept, cut), {}), pattern, budget);
+    if (found == Truth::Maybe) return unknownFrom(text);
+    if (found == Truth::Yes) return known(whole.substr(atFront ? cut : 0, kept), originOf(text));
+  }
+  return text;
+}
+
+Truth TestReader::evaluate(std::span<const Value> words) const {
+  constexpr std::size_t kMostWords = 64;
+  if (words.size() > kMostWords) return Truth::Maybe;
+  if (!doubleBrackets && words.size() <= 3) return single(words);
+  const auto spelled = [words](std::string_view token) {
+    return static_cast<std::size_t>(std::ranges::find(words, token, flat) - words.begin());
+  };
+  if (spelled("(") < words.size() || spelled("=~") < words.size()) return Truth::Maybe;
+  if (const std::size_t at = spelled(doubleBrackets ? "||" : "-o"); at < words.size())
+    return negated(both(negated(evaluate(words.first(at))), negated(evaluate(words.subspan(at + 1)))));
+  if (const std::size_t at = spelled(doubleBrackets ? "&&" : "-a"); at < words.size())
+    return both(evaluate(words.first(at)), evaluate(words.subspan(at + 1)));
+  return single(words);
+}
+
+Truth TestReader::single(std::span<const Value> words) const {
+  if (words.size() < 2) return words.empty() ? Truth::No : negated(isEmpty(words[0]));
+  const std::string first = flat(words[0]);
+  if (first == "!") return negated(single(words.subspan(1)));
+  if (words.size() == 3) return compare(words[0], flat(words[1]), words[2]);
+  if (words.size() > 3) return Truth::Maybe;
+  if (first == "-z" || first == "-n") return first == "-z" ? isEmpty(words[1]) : negated(isEmpty(words[1]));
+  return isOneOf(first, {"-e", "-f", "-r"}) ? exists(words[1]) : Truth::Maybe;
+}
+
+Truth TestReader::compare(const Value& left, const std::string& operation, const Value& right) const {
+  const auto a = readable(left);
+  const auto b = readable(right);
+  if (!a || !b) return Truth::Maybe;
+  if (isOneOf(operation, {"=", "==", "!="})) {
+    const Truth equal = doubleBrackets ? matches(left, right, budget) : truthOf(*a == *b);
+    return operation == "!=" ? negated(equal) : equal;
+  }
+  const Number x = parseInteger(*a);
+  const Number y = parseInteger(*b);
+  return x && y ? compareNumbers(*x, operation, *y) : Truth::Maybe;
+}
+
+Number calculate(std::string_view expression, const NumberOf& numberOf) {
+  constexpr std::size_t kLongestExpression = 200;  // It also bounds the recursion.
+  return expression.size() > kLongestExpression ? std::nullopt : Calculator(expression, numberOf).whole();
+}
+
+}  // namespace ergoguard::shell

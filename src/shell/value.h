@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jvm/invocation.h"
+
+namespace ergoguard::shell {
+
+enum class Truth : std::uint8_t { No, Yes, Maybe };
+
+inline Truth truthOf(bool holds) { return holds ? Truth::Yes : Truth::No; }
+inline Truth negated(Truth truth) { return truth == Truth::Maybe ? truth : truthOf(truth == Truth::No); }
+
+// Where a person would look for some text, and who wrote it there.
+struct Origin {
+  std::string place;
+  jvm::Author author = jvm::Author::Owner;
+
+  bool operator==(const Origin&) const = default;
+};
+
+inline const Origin kCommandLine{"the command line"};
+inline const Origin kImage{"the image", jvm::Author::Image};
+
+struct Piece {
+  enum class Kind : std::uint8_t {
+    Known,
+    Opaque,      // Unknown, but no JVM option that matters: a host name, or one of two system properties.
+    Unreadable,  // It could be anything. Its origin describes the source.
+    Element,     // Opens each element of an array, or of the positional parameters.
+  };
+
+  Kind kind = Kind::Known;
+  std::string text;
+  Origin origin;
+
+  bool isUnknown() const { return kind == Kind::Opaque || kind == Kind::Unreadable; }
+  bool operator==(const Piece&) const = default;
+};
+
+// A string that remembers where each part of it came from, and that may be unknown in part.
+using Value = std::vector<Piece>;
+using Argv = std::vector<Value>;
+
+Value known(std::string_view text, const Origin& origin);
+Value opaque();
+Value unreadable(std::string description);
+
+// From a value in which kube::kUnreadable marks what the kubelet fills in.
+Value fromKubelet(std::string_view value, const Origin& origin);
+
+void append(Value& text, const Piece& piece);
+void append(Value& text, const Value& more);
+
+// With kube::kUnreadable for each unknown piece.
+std::string flat(const Value& text);
+std::optional<std::string> readable(const Value& text);
+Truth isEmpty(const Value& text);
+
+// The manifest's own part in `text` if it has one, so that "-Xmx${HEAP}m" points at HEAP.
+Origin originOf(const Value& text);
+
+// Text that is computed from `text`, which is unknown in part.
+Value unknownFrom(const Value& text);
+
+// What is known of a value that is either `a` or `b`.
+Value either(const Value& a, const Value& b);
+
+Value asArray(const Argv& elements);
+Argv elementsOf(const Value& array);
+
+// The pieces between runs of white space.
+Argv wordsOf(const Value& text);
+
+// Whether an option that begins so has no bearing on collector, heap or workers, however it goes on.
+bool isHarmlessOption(std::string_view start);
+
+}  // namespace ergoguard::shell
