@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Facts {
   kube::ConfigMaps configMaps;
   std::vector<kube::LimitRange> limitRanges;
   std::map<std::string, std::shared_ptr<const image::ImageConfig>, std::less<>> images;  // By the Pod's own spelling.
+  // Images whose lookup was due, and failed or was late. Their environment may hold anything.
+  std::set<std::string, std::less<>> lateImages;
   // One clause for each lookup that failed or was late with no earlier answer to use: "image a/b:1: timed out".
   std::vector<std::string> failedLookups;
 };

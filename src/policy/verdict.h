@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,8 @@ struct Request {
   Mode mode = Mode::Warn;
   Stage stage = Stage::Planned;
   const launch::Facts* previousFacts = nullptr;  // Where they differ, as between two commits.
+  // Asked now and then in a long evaluation. Once it holds, the containers that are left count as unreadable.
+  std::function<bool()> isAbandoned;
 };
 
 struct ContainerVerdict {
@@ -51,6 +54,9 @@ struct Verdict {
   std::vector<ContainerVerdict> containers;  // One for each container, in the Pod's order.
   bool denied = false;                       // For the findings of severity error.
 };
+
+// The most memory that `evaluate` holds at once, its verdict included, beyond the size of its input.
+inline constexpr std::size_t kMostWorkingBytes = 12 * kMi;
 
 // The one judgement behind the webhook and the command line. Pure and thread-safe.
 Verdict evaluate(const Request& request, const Settings& settings);
