@@ -1,35 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "cli/command.h"
-#include "config/config.h"
 #include "input/manifests.h"
 #include "lookup/lookups.h"
 #include "policy/verdict.h"
 
 namespace ergoguard::check {
-
-// What `check` and `fix` share.
-struct JudgeFlags {
-  std::vector<std::string> paths;
-  std::string mode;
-  std::string config;
-  bool skipNonManifests = false;
-  bool lookupImages = false;
-  std::vector<std::string> registries;
-  std::string dockerConfig;
-  std::string registryCa;
-
-  // The first of `modes` is the default.
-  void declare(CLI::App& app, const std::vector<std::string>& modes);
-};
-
-// The defaults where `path` is empty.
-Result<config::Config> loadConfig(const std::string& path);
 
 // One version of a workload, with the input that it came in.
 struct Located {
@@ -40,23 +22,27 @@ struct Located {
 // Brings manifests before the policy.
 class Judge {
  public:
-  static Result<Judge> create(const JudgeFlags& flags, const cli::Console& console);
+  struct Options {
+    policy::Settings policy;
+    policy::Mode mode = policy::Mode::Warn;
+    std::shared_ptr<lookup::Lookups> lookups;  // Without them, nothing is contacted.
+    // Told of each workload whose images are about to be looked up, and given null when they are.
+    std::function<void(const kube::Workload*)> onLookup = [](const kube::Workload*) {};
+  };
 
-  input::Manifests load(const std::vector<std::string>& paths) const;
+  explicit Judge(Options options) : options_(std::move(options)) {}
 
   policy::Verdict judge(const Located& now, const Located* previous);
 
- private:
-  Judge(const cli::Console& console, config::Config config) : console_(console), config_(std::move(config)) {}
+  // The lookups that failed since the last call. Each is told once.
+  std::vector<Error> takeNotes() { return std::exchange(notes_, {}); }
 
+ private:
   void lookUpImages(const kube::Workload& workload, launch::Facts& facts);
 
-  const cli::Console& console_;
-  config::Config config_;
-  policy::Mode mode_ = policy::Mode::Warn;
-  bool skipNonManifests_ = false;
-  std::shared_ptr<lookup::Lookups> lookups_;  // Null unless asked for.
-  std::set<std::string> reportedFailures_;
+  Options options_;
+  std::set<std::string> failures_;
+  std::vector<Error> notes_;
 };
 
 }  // namespace ergoguard::check

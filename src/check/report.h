@@ -43,6 +43,7 @@ struct Totals {
 struct Report {
   std::deque<Row> rows;
   std::vector<Error> errors;
+  std::vector<Error> notes;  // What was left out or could not be looked up. They fail nothing.
 
   Totals totals() const;
 

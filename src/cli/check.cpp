@@ -3,16 +3,14 @@
 
 #include <CLI/CLI.hpp>
 
-#include "check/judge.h"
-#include "check/owners.h"
-#include "check/pairing.h"
-#include "check/report.h"
+#include "check/check.h"
+#include "cli/judge_flags.h"
 #include "report/formats.h"
 
 namespace ergoguard::cli {
 namespace {
 
-const std::map<std::string, void (*)(const check::Report&, const Console&)> kReportFormats = {
+const std::map<std::string, void (*)(const check::Report&, const report::Output&)> kReportFormats = {
     {"table", report::writeTable},
     {"json", report::writeJson},
     {"sarif", report::writeSarif},
@@ -20,52 +18,26 @@ const std::map<std::string, void (*)(const check::Report&, const Console&)> kRep
     {"markdown", report::writeMarkdown}};
 
 struct CheckFlags {
-  check::JudgeFlags judge;
+  JudgeFlags judge;
   std::vector<std::string> base;
   std::string failOn = "error";
   std::string format = "table";
 };
-
-std::deque<check::Row> judgeAll(check::Judge& judge, const input::Manifests& input, const input::Manifests& base) {
-  const std::vector<const input::Manifest*> earlier = check::pairWithBase(input, base);
-  std::deque<check::Row> rows;
-  for (std::size_t index = 0; index < earlier.size(); ++index) {
-    const input::Manifest& manifest = input.workloads[index];
-    const auto previous =
-        earlier[index] != nullptr ? std::optional(check::Located{*earlier[index], base}) : std::nullopt;
-    policy::Verdict verdict = judge.judge({manifest, input}, previous ? &*previous : nullptr);
-    for (std::size_t container = 0; container < verdict.containers.size(); ++container) {
-      rows.push_back({&manifest, manifest.containerLines[container], std::move(verdict.containers[container])});
-    }
-  }
-  check::foldByOwner(rows);
-  return rows;
-}
 
 ExitStatus runCheck(const CheckFlags& flags, const Console& console) {
   if (std::ranges::count(flags.base, input::kStandardInput) > 0 &&
       std::ranges::count(flags.judge.paths, input::kStandardInput) > 0) {
     return console.report({.cause = "standard input can be PATH or --base, not both"});
   }
-  Result<check::Judge> judge = check::Judge::create(flags.judge, console);
-  if (!judge) return console.report(judge.error());
-  const input::Manifests input = judge->load(flags.judge.paths);
-  const input::Manifests base = judge->load(flags.base);
+  Result<Judging> judging = setUpJudging(flags.judge, console);
+  if (!judging) return console.report(judging.error());
+  const input::Manifests input = input::loadManifests(flags.judge.paths, judging->loading, console.in);
+  const input::Manifests base = input::loadManifests(flags.base, judging->loading, console.in);
 
-  check::Report report{.rows = judgeAll(*judge, input, base)};
-  for (const input::InputError& broken : input.errors) report.errors.push_back(broken.error);
-  for (input::InputError broken : base.errors) {
-    if (broken.inNamedFile) {
-      report.errors.push_back(broken.error);
-    } else {
-      // The change that mends a broken file must be able to pass.
-      broken.error.cause += "; left out of the base";
-      console.report(broken.error);
-    }
-  }
-  for (const Error& note : input.passedOver) console.report(note);
+  const check::Report report = check::checkManifests(judging->judge, input, base);
+  for (const Error& note : report.notes) console.report(note);
   for (const Error& error : report.errors) console.report(error);
-  kReportFormats.at(flags.format)(report, console);
+  kReportFormats.at(flags.format)(report, console.output());
 
   if (!report.errors.empty()) return BadInput;
   const check::Totals totals = report.totals();

@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "base/result.h"
+#include "report/output.h"
 
 namespace CLI {
 class App;
@@ -19,6 +20,8 @@ struct Console {
   std::ostream& err;
   bool colour = false;    // `out` is a terminal that wants it.
   bool progress = false;  // `err` is a terminal.
+
+  report::Output output() const { return {out, colour}; }
 
   // Prints the error, and gives the status to exit with.
   ExitStatus report(const Error& error) const;

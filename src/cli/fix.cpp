@@ -1,16 +1,11 @@
-#include <filesystem>
 #include <map>
 #include <ostream>
 
 #include <CLI/CLI.hpp>
 
-#include "base/files.h"
-#include "base/text.h"
-#include "check/judge.h"
 #include "check/report.h"
-#include "fix/diff.h"
-#include "fix/file_fix.h"
-#include "fix/placement.h"
+#include "cli/judge_flags.h"
+#include "fix/fix.h"
 
 namespace ergoguard::cli {
 namespace {
@@ -36,45 +31,31 @@ void collectFixes(const input::Manifest& manifest, policy::Verdict verdict, cons
   }
 }
 
-void adviseByHand(const std::string& path, const fix::WantedFix& fix, const Console& console) {
-  const policy::Injection& injection = fix.injection;
-  const std::string advice = injection.envIndex
-                                 ? fmt::format("put {} at the front of its {}", injection.flags, policy::kToolOptions)
-                                 : "add these lines to its env:";
-  console.report(
-      {.cause = fmt::format("{}: cannot be edited safely; {}", fix.subject, advice), .file = path, .line = fix.line});
-  if (injection.envIndex) return;
-  console.err << fmt::format("  - name: {}\n    value: {}\n", policy::kToolOptions,
-                             printable(fix::quotedScalar(injection.toolOptions)));
-}
-
-Result<void> writeFix(const std::string& path, const std::vector<fix::WantedFix>& wanted, const Console& console) {
-  // A stream or a pipe cannot be read again, nor patched.
-  std::error_code ignored;
-  const Result<std::string> text = std::filesystem::is_regular_file(path, ignored) ? readFile(path) : "";
-  if (!text) return fail(text.error());
-  const fix::FileFix fix = fix::fixFile(*text, wanted);
-  // git takes no "./", and does not patch through a symbolic link.
-  console.out << fix::unifiedDiff(std::filesystem::proximate(path, ignored).native(), fix::SourceText(*text),
-                                  fix.insertions);
-  for (const fix::WantedFix* left : fix.byHand) adviseByHand(path, *left, console);
-  return {};
-}
-
-ExitStatus runFix(const check::JudgeFlags& flags, const Console& console) {
-  Result<check::Judge> judge = check::Judge::create(flags, console);
-  if (!judge) return console.report(judge.error());
-  const input::Manifests input = judge->load(flags.paths);
+ExitStatus runFix(const JudgeFlags& flags, const Console& console) {
+  Result<Judging> judging = setUpJudging(flags, console);
+  if (!judging) return console.report(judging.error());
+  const input::Manifests input = input::loadManifests(flags.paths, judging->loading, console.in);
   ExitStatus status = Passed;
   for (const Error& note : input.passedOver) console.report(note);
   for (const input::InputError& broken : input.errors) status = console.report(broken.error);
   FixesByFile fixes;
   for (const input::Manifest& manifest : input.workloads) {
-    if (!manifest.workload.controller) collectFixes(manifest, judge->judge({manifest, input}, nullptr), console, fixes);
+    if (manifest.workload.controller) continue;
+    policy::Verdict verdict = judging->judge.judge({manifest, input}, nullptr);
+    for (const Error& note : judging->judge.takeNotes()) console.report(note);
+    collectFixes(manifest, std::move(verdict), console, fixes);
   }
   for (const auto& [path, wanted] : fixes) {
-    if (const Result<void> written = writeFix(path, wanted, console); !written)
-      status = console.report(written.error());
+    const Result<fix::Fix> fix = fix::fixPath(path, wanted);
+    if (!fix) {
+      status = console.report(fix.error());
+      continue;
+    }
+    console.out << fix->diff;
+    for (const fix::Advice& advice : fix->byHand) {
+      console.report(advice.note);
+      console.err << advice.linesToAdd;
+    }
   }
   return status;
 }
@@ -82,7 +63,7 @@ ExitStatus runFix(const check::JudgeFlags& flags, const Console& console) {
 }  // namespace
 
 Action fixCommand(CLI::App& app) {
-  const auto flags = std::make_shared<check::JudgeFlags>();
+  const auto flags = std::make_shared<JudgeFlags>();
   flags->declare(app, {"inject", "inject-safe"});
   app.footer("No file is changed. To apply the diff:\n  ergoguard fix deploy/ | git apply --allow-empty");
   return [flags](const Console& console) { return runFix(*flags, console); };

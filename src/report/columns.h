@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/command.h"
+#include "report/output.h"
 
 namespace ergoguard::report {
 
@@ -14,9 +14,9 @@ struct Cell {
 };
 
 // Left-aligned, two spaces apart. Rows may differ in length.
-void writeColumns(const std::vector<std::vector<Cell>>& rows, const cli::Console& console);
+void writeColumns(const std::vector<std::vector<Cell>>& rows, const Output& output);
 
 // A blank line, a heading and its indented lines. Nothing where there are no lines.
-void writeSection(std::string_view heading, const std::vector<std::string>& lines, const cli::Console& console);
+void writeSection(std::string_view heading, const std::vector<std::string>& lines, const Output& output);
 
 }  // namespace ergoguard::report

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "check/report.h"
-#include "cli/command.h"
+#include "report/output.h"
 
 namespace ergoguard::report {
 
-void writeTable(const check::Report& report, const cli::Console& console);
-void writeJson(const check::Report& report, const cli::Console& console);
-void writeSarif(const check::Report& report, const cli::Console& console);
-void writeGithub(const check::Report& report, const cli::Console& console);
-void writeMarkdown(const check::Report& report, const cli::Console& console);
+void writeTable(const check::Report& report, const Output& output);
+void writeJson(const check::Report& report, const Output& output);
+void writeSarif(const check::Report& report, const Output& output);
+void writeGithub(const check::Report& report, const Output& output);
+void writeMarkdown(const check::Report& report, const Output& output);
 
 }  // namespace ergoguard::report

@@ -31,8 +31,8 @@ std::ostream& operator<<(std::ostream& out, const Annotation& annotation) {
 
 }  // namespace
 
-void writeGithub(const check::Report& report, const cli::Console& console) {
-  std::ostream& out = console.out;
+void writeGithub(const check::Report& report, const Output& output) {
+  std::ostream& out = output.stream;
   for (const Error& error : report.errors) {
     out << Annotation{"error", error.file, error.line, "unreadable input", describeCause(error)};
   }

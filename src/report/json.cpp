@@ -53,8 +53,8 @@ ordered_json entryOf(const check::Row& row) {
 
 }  // namespace
 
-void writeJson(const check::Report& report, const cli::Console& console) {
-  std::ostream& out = console.out;
+void writeJson(const check::Report& report, const Output& output) {
+  std::ostream& out = output.stream;
   out << "{\n  \"containers\": ";
   JsonList containers(out, 1);
   for (const check::Row& row : report.rows) containers.add(entryOf(row));

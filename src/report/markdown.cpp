@@ -49,8 +49,8 @@ std::vector<std::string> markdownRows(const check::Report& report) {
 
 }  // namespace
 
-void writeMarkdown(const check::Report& report, const cli::Console& console) {
-  std::ostream& out = console.out;
+void writeMarkdown(const check::Report& report, const Output& output) {
+  std::ostream& out = output.stream;
   out << "### ergoguard\n\n" << describe(report.totals()) << '\n';
   const std::vector<std::string> rows = markdownRows(report);
   if (rows.empty()) return;

@@ -64,8 +64,8 @@ ordered_json sarifInvocations(const std::vector<Error>& errors) {
 
 }  // namespace
 
-void writeSarif(const check::Report& report, const cli::Console& console) {
-  std::ostream& out = console.out;
+void writeSarif(const check::Report& report, const Output& output) {
+  std::ostream& out = output.stream;
   out << R"({
   "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
   "version": "2.1.0",

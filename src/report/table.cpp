@@ -42,15 +42,15 @@ Cells cellsOf(const check::Row& row) {
           {locationOf(row)}};
 }
 
-void writeJvms(const check::Report& report, const cli::Console& console) {
+void writeJvms(const check::Report& report, const Output& output) {
   std::vector<Cells> table = {
       {{"WORKLOAD"}, {"CONTAINER"}, {"JDK"}, {"CPU"}, {"MEMORY"}, {"GC"}, {"HEAP"}, {"WORKERS"}, {"LOCATION"}}};
   for (const check::Row& row : report.rows) {
     if (!row.folded && row.verdict.launch.isJvm()) table.push_back(cellsOf(row));
   }
   if (table.size() == 1) return;
-  writeColumns(table, console);
-  console.out << '\n';
+  writeColumns(table, output);
+  output.stream << '\n';
 }
 
 fmt::text_style styleOf(policy::Severity severity) {
@@ -61,11 +61,11 @@ fmt::text_style styleOf(policy::Severity severity) {
 
 }  // namespace
 
-void writeTable(const check::Report& report, const cli::Console& console) {
-  std::ostream& out = console.out;
-  writeJvms(report, console);
+void writeTable(const check::Report& report, const Output& output) {
+  std::ostream& out = output.stream;
+  writeJvms(report, output);
   report.forEachFinding([&](const check::Row& row, const policy::Finding& finding) {
-    const fmt::text_style style = console.colour ? styleOf(finding.severity) : fmt::text_style();
+    const fmt::text_style style = output.colour ? styleOf(finding.severity) : fmt::text_style();
     out << fmt::format("{}: {}: {} [{}]\n  {}\n  remedy: {}\n\n", locationOf(row),
                        fmt::styled(toString(finding.severity), style), row.subject(), finding.rule, finding.message,
                        finding.remedy);

@@ -46,11 +46,11 @@ void writeOneSize(const Question& question, const Console& console) {
   report::writeColumns({{{"Collector"}, {std::string(toString(prediction.gc)), fellToSerial(prediction)}},
                         {{"Maximum heap"}, {formatBytes(prediction.maxHeapBytes)}},
                         {{"GC workers"}, {workersText(prediction)}}},
-                       console);
-  report::writeSection("Why", reasons(prediction, question.jdk, machine), console);
-  report::writeSection("Without effect", ignoredTexts(prediction), console);
+                       console.output());
+  report::writeSection("Why", reasons(prediction, question.jdk, machine), console.output());
+  report::writeSection("Without effect", ignoredTexts(prediction), console.output());
   if (const std::string advice = keepG1(question, machine); !advice.empty()) {
-    report::writeSection("To keep G1", {advice}, console);
+    report::writeSection("To keep G1", {advice}, console.output());
   }
 }
 
@@ -78,8 +78,8 @@ void writeGrid(const Question& question, const Console& console) {
     }
   }
   console.out << "Collector, maximum heap and parallel GC workers on JDK " << toString(question.jdk) << "\n\n";
-  report::writeColumns(rows, console);
-  report::writeSection("No start", failures, console);
+  report::writeColumns(rows, console.output());
+  report::writeSection("No start", failures, console.output());
 }
 
 nlohmann::ordered_json answerJson(const Question& question, Question::Limit cpu, Question::Limit memory) {
@@ -97,7 +97,7 @@ nlohmann::ordered_json answerJson(const Question& question, Question::Limit cpu,
 
 void writeAnswerTable(const Question& question, const Console& console) {
   (isGrid(question) ? writeGrid : writeOneSize)(question, console);
-  report::writeSection("Assumed", question.assumptions, console);
+  report::writeSection("Assumed", question.assumptions, console.output());
 }
 
 void writeAnswerJson(const Question& question, const Console& console) {
