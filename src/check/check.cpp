@@ -13,8 +13,7 @@ std::deque<Row> judgeAll(Judge& judge, const input::Manifests& input, const inpu
   std::deque<Row> rows;
   for (std::size_t index = 0; index < earlier.size(); ++index) {
     const input::Manifest& manifest = input.workloads[index];
-    const auto previous =
-        earlier[index] != nullptr ? std::optional(Located{*earlier[index], base}) : std::nullopt;
+    const auto previous = earlier[index] != nullptr ? std::optional(Located{*earlier[index], base}) : std::nullopt;
     policy::Verdict verdict = judge.judge({manifest, input}, previous ? &*previous : nullptr);
     for (std::size_t container = 0; container < verdict.containers.size(); ++container) {
       rows.push_back({&manifest, manifest.containerLines[container], std::move(verdict.containers[container])});

@@ -14,7 +14,8 @@ std::vector<Selected> candidatesIn(const input::Manifests& input, const Selector
   for (const input::Manifest& manifest : input.workloads) {
     const kube::Workload& workload = manifest.workload;
     const std::string name = fmt::format("{}/{}", workload.kind, workload.name);
-    if (!selector.workload.empty() && selector.workload != workload.name && lowercase(selector.workload) != lowercase(name))
+    if (!selector.workload.empty() && selector.workload != workload.name &&
+        lowercase(selector.workload) != lowercase(name))
       continue;
     for (policy::ContainerVerdict& verdict : judge.judge({manifest, input}, nullptr).containers) {
       if (!selector.container.empty() && selector.container != verdict.container->name) continue;
@@ -31,7 +32,8 @@ Result<Selected> onlyOne(std::vector<Selected> candidates, const Selector& selec
   constexpr std::size_t kMostListed = 8;
   if (candidates.size() == 1) return std::move(candidates.front());
   if (candidates.empty()) {
-    return fail("the manifest has no container{}{}", selector.container.empty() ? "" : " " + inQuotes(selector.container),
+    return fail("the manifest has no container{}{}",
+                selector.container.empty() ? "" : " " + inQuotes(selector.container),
                 selector.workload.empty() ? "" : " in a workload " + inQuotes(selector.workload));
   }
   std::vector<std::string> names;

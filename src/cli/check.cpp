@@ -1,9 +1,10 @@
+#include "check/check.h"
+
 #include <algorithm>
 #include <map>
 
 #include <CLI/CLI.hpp>
 
-#include "check/check.h"
 #include "cli/judge_flags.h"
 #include "report/formats.h"
 

@@ -1,3 +1,5 @@
+#include "fix/fix.h"
+
 #include <map>
 #include <ostream>
 
@@ -5,7 +7,6 @@
 
 #include "check/report.h"
 #include "cli/judge_flags.h"
-#include "fix/fix.h"
 
 namespace ergoguard::cli {
 namespace {

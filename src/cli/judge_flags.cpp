@@ -38,7 +38,8 @@ Result<lookup::Settings> imageLookupsFor(const JudgeFlags& flags, lookup::ImageS
 }
 
 void showLookup(const kube::Workload* workload, std::ostream& terminal) {
-  terminal << (workload != nullptr ? "looking up the images of " + printable(workload->name, 50) : "\r\033[K") << std::flush;
+  terminal << (workload != nullptr ? "looking up the images of " + printable(workload->name, 50) : "\r\033[K")
+           << std::flush;
 }
 
 }  // namespace

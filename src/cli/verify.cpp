@@ -31,7 +31,8 @@ void writeComparisons(const std::vector<verify::Comparison>& comparisons, const 
 }
 
 ExitStatus writeVerification(const std::string& name, const verify::Verification& result, const Console& console) {
-  console.out << name << (result.firstPod.empty() ? "" : ", in the first Pod of the input, " + printable(result.firstPod))
+  console.out << name
+              << (result.firstPod.empty() ? "" : ", in the first Pod of the input, " + printable(result.firstPod))
               << "\n\n";
   writeComparisons(result.comparisons, console);
   report::writeSection("Likely cause", result.causes, console.output());
@@ -43,7 +44,8 @@ ExitStatus writeVerification(const std::string& name, const verify::Verification
     console.out << fmt::format("\nThe JVM agrees with the prediction in {0} of {0} values.\n", result.compared);
     return Passed;
   }
-  console.out << fmt::format("\nThe JVM differs from the prediction in {} of {} values.\n", result.differences, result.compared);
+  console.out << fmt::format("\nThe JVM differs from the prediction in {} of {} values.\n", result.differences,
+                             result.compared);
   return Findings;
 }
 
@@ -70,8 +72,10 @@ ExitStatus runVerify(const VerifyFlags& flags, const Console& console) {
 
 Action verifyCommand(CLI::App& app) {
   const auto flags = std::make_shared<VerifyFlags>();
-  app.add_option("-c,--container", flags->selector.container, "Which container, where several run a JVM")->option_text("NAME");
-  app.add_option("--workload", flags->selector.workload, "Which workload, where there are several")->option_text("[KIND/]NAME");
+  app.add_option("-c,--container", flags->selector.container, "Which container, where several run a JVM")
+      ->option_text("NAME");
+  app.add_option("--workload", flags->selector.workload, "Which workload, where there are several")
+      ->option_text("[KIND/]NAME");
   flags->judge.declare(app, {"warn", "enforce", "inject", "inject-safe", "off"});
   app.get_option("PATH")->description("The manifest: a file or a folder");
   app.footer(

@@ -1,6 +1,6 @@
 #include "input/object_index.h"
 
-#include <set>
+#include <string_view>
 
 namespace ergoguard::input {
 namespace {
@@ -34,16 +34,6 @@ std::shared_ptr<const T> nearest(const std::map<std::string, std::shared_ptr<con
   return nullptr;
 }
 
-std::set<std::string> configMapsNamedBy(const kube::Pod& pod) {
-  std::set<std::string> names;
-  for (const kube::Volume& volume : pod.volumes) names.insert(volume.configMap);
-  for (const kube::Container& container : pod.containers) {
-    for (const kube::EnvVar& variable : container.env) names.insert(variable.object);
-    for (const kube::EnvFrom& source : container.envFrom) names.insert(source.object);
-  }
-  return names;
-}
-
 }  // namespace
 
 std::string namespaceOrDefault(const std::string& namespaceName) {
@@ -63,8 +53,8 @@ void ObjectIndex::add(const std::string& file, const std::string& namespaceName,
 launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::string& file) const {
   launch::Facts facts;
   const std::string namespaceName = namespaceOrDefault(workload.namespaceName);
-  for (const std::string& name : configMapsNamedBy(workload.pod)) {
-    const auto definitions = configMaps_.find({namespaceName, name});
+  for (const std::string_view name : kube::configMapsOf(workload.pod)) {
+    const auto definitions = configMaps_.find({namespaceName, std::string(name)});
     if (definitions == configMaps_.end()) continue;
     if (auto data = nearest(definitions->second, file)) facts.configMaps.emplace(name, std::move(data));
   }

@@ -28,8 +28,10 @@ Result<Verification> verifyOutput(std::istream& in, const policy::ContainerVerdi
   const JvmOutput output = readJvmOutput(in, verdict.container->name);
   const Observed& observed = output.observed;
   if (!observed.starts && !observed.gc && !observed.maxHeapBytes && !output.collections) {
-    return fail("standard input holds no GC log or flags of container {}; give it -Xlog:gc*, "
-                "a JDK 8 GC log, -XX:+PrintFlagsFinal or jcmd VM.flags", inQuotes(verdict.container->name));
+    return fail(
+        "standard input holds no GC log or flags of container {}; give it -Xlog:gc*, "
+        "a JDK 8 GC log, -XX:+PrintFlagsFinal or jcmd VM.flags",
+        inQuotes(verdict.container->name));
   }
   Verification result{.firstPod = output.hasOtherPods ? output.pod : "",
                       .comparisons = compare(observed, verdict.prediction.value(), verdict),
