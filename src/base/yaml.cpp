@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "base/yaml_line.h"
 #include "base/yaml_tree.h"
 
 namespace ergoguard {
@@ -25,6 +26,13 @@ Style styleOf(yaml_scalar_style_t style) {
   return style == YAML_DOUBLE_QUOTED_SCALAR_STYLE ? Style::DoubleQuoted : Style::Block;
 }
 
+YamlNode::Tag tagOf(const char* tag) {
+  using enum YamlNode::Tag;
+  if (tag == nullptr) return None;
+  const std::string_view name = tag;
+  return name == YAML_INT_TAG ? Integer : name == YAML_FLOAT_TAG ? Float : name == YAML_NULL_TAG ? Null : Other;
+}
+
 bool spellsNull(std::string_view text) {
   return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
 }
@@ -34,9 +42,9 @@ struct Tail {
   std::string_view text;
   int line = 1;
 
-  std::string_view firstLine() const { return text.substr(0, text.find('\n')); }
+  std::string_view firstLine() const { return firstYamlLine(text).content; }
   void dropLine() {
-    text.remove_prefix(std::min(firstLine().size() + 1, text.size()));
+    text.remove_prefix(firstYamlLine(text).size());
     ++line;
   }
 };
@@ -84,6 +92,7 @@ class YamlRun {
       case YAML_SCALAR_EVENT:
         node.text.assign(chars(event.data.scalar.value), event.data.scalar.length);
         node.style = styleOf(event.data.scalar.style);
+        node.tag = tagOf(chars(event.data.scalar.tag));
         node.kind = event.data.scalar.plain_implicit != 0 && spellsNull(node.text) ? Kind::Null : Kind::Scalar;
         return tree_.addScalar(std::move(node), chars(event.data.scalar.anchor));
       case YAML_ALIAS_EVENT:
@@ -108,8 +117,9 @@ class YamlRun {
   Error syntaxError() const {
     const std::string_view problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
     if (parser_.error == YAML_READER_ERROR) {
-      const auto linesBefore = std::ranges::count(tail_.text.substr(0, parser_.problem_offset), '\n');
-      return {.cause = fmt::format("not UTF-8 text: {}", problem), .line = tail_.line + static_cast<int>(linesBefore)};
+      Tail before{tail_.text.substr(0, parser_.problem_offset), tail_.line};
+      while (!firstYamlLine(before.text).lineBreak.empty()) before.dropLine();
+      return {.cause = fmt::format("not UTF-8 text: {}", problem), .line = before.line};
     }
     Error error{.cause = fmt::format("not valid YAML: {}", problem), .line = markOf(parser_.problem_mark).line};
     if (parser_.context != nullptr) {

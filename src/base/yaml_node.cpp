@@ -1,8 +1,8 @@
 #include "base/yaml_node.h"
 
-#include <fmt/core.h>
-
+#include "base/json_writer.h"
 #include "base/text.h"
+#include "base/yaml_number.h"
 
 namespace ergoguard {
 namespace {
@@ -16,24 +16,15 @@ std::size_t indexOfKey(const YamlNode& node, std::string_view name) {
   return node.children.size();
 }
 
-void appendJsonString(std::string& json, std::string_view text) {
-  json += '"';
-  for (const char c : text) {
-    if (c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20) {
-      json += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      json += c;
-    }
-  }
-  json += '"';
-}
+void appendJsonString(std::string& json, std::string_view text) { json += JsonWriter().text(text).finish(); }
 
-void appendJson(std::string& json, const YamlNode& node) {
-  if (node.kind == YamlNode::Kind::Null) {
+void appendJson(std::string& json, const YamlNode& node, Numbers numbers) {
+  const bool asKubectl = numbers == Numbers::AsKubectl;
+  if (node.kind == YamlNode::Kind::Null || (asKubectl && node.tag == YamlNode::Tag::Null)) {
     json += "null";
     return;
   }
-  if (node.kind == YamlNode::Kind::Scalar) return appendJsonString(json, node.text);
+  if (node.kind == YamlNode::Kind::Scalar) return appendJsonString(json, asKubectl ? textAsKubectl(node) : node.text);
   const bool isMapping = node.kind == YamlNode::Kind::Mapping;
   json += isMapping ? '{' : '[';
   for (std::size_t i = 0; i < node.children.size(); ++i) {
@@ -42,7 +33,7 @@ void appendJson(std::string& json, const YamlNode& node) {
       appendJsonString(json, node.children[i++]->text);
       json += ':';
     }
-    appendJson(json, *node.children[i]);
+    appendJson(json, *node.children[i], numbers);
   }
   json += isMapping ? '}' : ']';
 }
@@ -78,10 +69,10 @@ int YamlNode::lineOf(std::string_view jsonPointer) const {
   return line;
 }
 
-std::string toJson(const YamlNode& node) {
+std::string toJson(const YamlNode& node, Numbers numbers) {
   std::string json;
   json.reserve(node.expandedBytes);
-  appendJson(json, node);
+  appendJson(json, node, numbers);
   return json;
 }
 

@@ -17,9 +17,11 @@ struct Mark {
 struct YamlNode {
   enum class Kind : std::uint8_t { Null, Scalar, Sequence, Mapping };
   enum class Style : std::uint8_t { Block, Flow, Plain, SingleQuoted, DoubleQuoted };
+  enum class Tag : std::uint8_t { None, Null, Integer, Float, Other };
 
   Kind kind = Kind::Null;
   Style style = Style::Plain;
+  Tag tag = Tag::None;
   std::uint8_t height = 0;
   std::uint32_t expandedBytes = 0;
   Mark start;
@@ -36,7 +38,9 @@ struct YamlNode {
   int lineOf(std::string_view jsonPointer) const;
 };
 
+enum class Numbers : std::uint8_t { AsWritten, AsKubectl };
+
 // Every scalar but null becomes a string, so that `17.10` and `no` keep the spelling that their reader needs.
-std::string toJson(const YamlNode& node);
+std::string toJson(const YamlNode& node, Numbers numbers = Numbers::AsWritten);
 
 }  // namespace ergoguard

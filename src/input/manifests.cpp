@@ -7,9 +7,12 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/yaml.h"
+#include "base/yaml_number.h"
 
 namespace ergoguard::input {
 namespace {
+
+bool isZero(const YamlNode* node) { return node != nullptr && textAsKubectl(*node) == "0"; }
 
 std::string_view scalarAt(const YamlNode& object, std::string_view pointer) {
   const YamlNode* node = object.at(pointer);
@@ -148,7 +151,7 @@ class FileLoader {
                                                    .documentLine = documentLine_,
                                                    .pointer = pointer,
                                                    .isLive = !scalarAt(node, "/metadata/uid").empty(),
-                                                   .isScaledToZero = scalarAt(node, "/spec/replicas") == "0"});
+                                                   .isScaledToZero = isZero(node.at("/spec/replicas"))});
     for (const kube::Container& container : manifest.workload.pod.containers) {
       manifest.containerLines.push_back(node.lineOf(container.pointer));
     }

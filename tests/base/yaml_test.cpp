@@ -49,6 +49,8 @@ TEST(Yaml, NamesWhatIsBrokenAndGoesOn) {
       {"a: 1\nb: {{ .Values.b }}\n---\nc: 2", "line 2: " + unrendered + " | {'c':'2'}"},
       {"{{- if .Values.on }}\na: 1\n{{- end }}", "line 1: " + unrendered},
       {"a: *x\n---\nc: 2", "line 1: the alias \"x\" names no anchor that ends before it | {'c':'2'}"},
+      {"a: 1\rb: *x\r---\rc: 2", "line 2: the alias \"x\" names no anchor that ends before it | {'c':'2'}"},
+      {"a: 1\r\tb: 1\r", "line 2: a tab, where YAML is indented with spaces"},
       {"a: &x [*x]", "line 1: the alias \"x\" names no anchor that ends before it"},
       {"a:\n  <<: 1", "line 2: << takes a map or a list of maps"},
       {"a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> x\n", "line 2: an unresolved merge conflict"},
@@ -73,6 +75,18 @@ TEST(Yaml, RefusesWhatPassesALimit) {
   EXPECT_EQ(parsed(nested(100000)), "line 1: nested deeper than the limit of 100");
   EXPECT_EQ(parsed("- &x " + nested(60) + "\n- " + std::string(60, '[') + "*x" + std::string(60, ']')),
             "line 2: nested deeper than the limit of 100");
+}
+
+TEST(Document, ReadsNumbersAsKubectlInManifestsAndAsWrittenInConfigs) {
+  constexpr std::string_view kText = "[010, 1_0, 0x10, !!int '0b11', '010', 17.10, 129e6]";
+  std::vector<std::string> texts;
+  const auto read = [&](const Json& root) { texts = root.texts(); };
+  ASSERT_TRUE(readDocument(kText, read));
+  EXPECT_EQ(join(texts, " "), "010 1_0 0x10 0b11 010 17.10 129e6");
+  JsonReader reader;
+  parseYaml(
+      kText, [&](const YamlNode& root) { EXPECT_TRUE(readNode(reader, root, read)); }, [](const Error&) { FAIL(); });
+  EXPECT_EQ(join(texts, " "), "8 10 16 3 010 17.10 129e6");
 }
 
 TEST(Document, PlacesAReadersErrorOnItsLine) {
