@@ -1,7 +1,7 @@
 #include "fix/diff.h"
 
 #include <algorithm>
-#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 namespace ergoguard::fix {
 namespace {
 
-constexpr int kContextLines = 3;
+constexpr std::size_t kContextLines = 3;
 
 // As git writes a name: in C quotes if it holds an odd byte, and ended by a tab if it holds a space.
 std::string diffName(const std::string& name) {
@@ -21,6 +21,29 @@ std::string diffName(const std::string& name) {
   }
   if (escaped != name) return '"' + escaped + '"';
   return contains(name, " ") ? name + '\t' : name;
+}
+
+// For git only LF ends a line, so a file with CR alone is one line.
+std::string_view firstGitLine(std::string_view text) {
+  return text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+}
+
+struct GitLine {
+  std::string_view text;
+  std::string replacement;  // Empty where it stays.
+};
+
+std::vector<GitLine> gitLinesOf(std::string_view text, std::span<const Insertion> insertions) {
+  std::vector<GitLine> lines;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    GitLine& line = lines.emplace_back(GitLine{firstGitLine(text.substr(begin))});
+    end = begin + line.text.size();
+    std::size_t count = 0;
+    while (count < insertions.size() && (insertions[count].offset < end || end == text.size())) ++count;
+    if (count > 0) line.replacement = edited(text, begin, end, insertions.first(count));
+    insertions = insertions.subspan(count);
+  }
+  return lines;
 }
 
 struct Hunk {
@@ -35,39 +58,40 @@ struct Hunk {
     if (sign != '-') ++newLines;
   }
 
-  void replace(std::string_view line, std::string_view replacement) {
-    const SourceText lines(replacement);
-    const bool isKept = lines.wholeLine(1) == line;
-    add(isKept ? ' ' : '-', line);
-    for (int i = isKept ? 2 : 1; i <= lines.lineCount(); ++i) add('+', lines.wholeLine(i));
+  void add(const GitLine& line) {
+    std::string_view added = line.replacement;
+    const bool isKept = added.empty() || firstGitLine(added) == line.text;
+    add(isKept ? ' ' : '-', line.text);
+    if (isKept) added.remove_prefix(firstGitLine(added).size());
+    for (; !added.empty(); added.remove_prefix(firstGitLine(added).size())) add('+', firstGitLine(added));
   }
 };
 
-// Takes the insertions that are close enough to share their context.
-std::span<const Insertion> takeHunk(std::span<const Insertion>& insertions) {
-  std::size_t count = 1;
-  while (count < insertions.size() && insertions[count].line - insertions[count - 1].line <= 2 * kContextLines) ++count;
-  return std::exchange(insertions, insertions.subspan(count)).first(count);
+// The last changed line of those that are close enough to share their context with `changed`.
+std::size_t lastChangeNear(const std::vector<GitLine>& lines, std::size_t changed) {
+  for (std::size_t next = changed + 1; next < lines.size() && next - changed <= 2 * kContextLines; ++next) {
+    if (!lines[next].replacement.empty()) changed = next;
+  }
+  return changed;
 }
 
 }  // namespace
 
-std::string unifiedDiff(std::string_view path, const SourceText& source, std::span<const Insertion> insertions) {
+std::string unifiedDiff(std::string_view path, std::string_view text, std::span<const Insertion> insertions) {
   if (insertions.empty()) return "";
   // With no "diff --git" line, git takes the names as relative to the working directory.
   std::string diff =
       fmt::format("--- {}\n+++ {}\n", diffName(fmt::format("a/{}", path)), diffName(fmt::format("b/{}", path)));
+  const std::vector<GitLine> lines = gitLinesOf(text, insertions);
   int linesAdded = 0;
-  while (!insertions.empty()) {
-    const std::span<const Insertion> near = takeHunk(insertions);
-    const int first = std::max(near.front().line - kContextLines, 1);
-    const int last = std::min(near.back().line + kContextLines, source.lineCount());
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    if (lines[at].replacement.empty()) continue;
+    const std::size_t first = at - std::min(at, kContextLines);
+    at = lastChangeNear(lines, at);
     Hunk hunk;
-    for (int line = first; line <= last; ++line) {
-      const auto from = std::ranges::lower_bound(near, line, {}, &Insertion::line);
-      hunk.replace(source.wholeLine(line), source.edited(line, line, {from, near.end()}));
-    }
-    diff += fmt::format("@@ -{},{} +{},{} @@\n{}", first, hunk.oldLines, first + linesAdded, hunk.newLines, hunk.body);
+    for (std::size_t line = first; line < std::min(at + 1 + kContextLines, lines.size()); ++line) hunk.add(lines[line]);
+    diff += fmt::format("@@ -{},{} +{},{} @@\n{}", first + 1, hunk.oldLines, first + 1 + linesAdded, hunk.newLines,
+                        hunk.body);
     linesAdded += hunk.newLines - hunk.oldLines;
   }
   return diff;

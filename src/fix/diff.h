@@ -8,6 +8,6 @@
 namespace ergoguard::fix {
 
 // A unified diff that makes the sorted insertions, as `git apply` and `patch -p1` take it. Empty for none.
-std::string unifiedDiff(std::string_view path, const SourceText& source, std::span<const Insertion> insertions);
+std::string unifiedDiff(std::string_view path, std::string_view text, std::span<const Insertion> insertions);
 
 }  // namespace ergoguard::fix

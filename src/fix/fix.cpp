@@ -32,7 +32,7 @@ Result<Fix> fixPath(const std::string& path, const std::vector<WantedFix>& wante
   if (!text) return fail(text.error());
   const FileFix edits = fixFile(*text, wanted);
   // git takes no "./", and does not patch through a symbolic link.
-  Fix fix{unifiedDiff(std::filesystem::proximate(path, ignored).native(), SourceText(*text), edits.insertions)};
+  Fix fix{unifiedDiff(std::filesystem::proximate(path, ignored).native(), *text, edits.insertions)};
   for (const WantedFix* left : edits.byHand) fix.byHand.push_back(adviceFor(path, *left));
   return fix;
 }

@@ -1,5 +1,8 @@
 #include "fix/placement.h"
 
+#include <algorithm>
+#include <vector>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -11,31 +14,11 @@ namespace {
 using Kind = YamlNode::Kind;
 using Style = YamlNode::Style;
 
-Insertion insertionAt(const SourceText& source, Mark mark, std::string text) {
-  return {mark.line, source.offsetOf(mark.line, mark.column), std::move(text)};
-}
-
 std::size_t indentOf(std::string_view line) { return std::min(line.find_first_not_of(' '), line.size()); }
 
-// The last line of the block that holds `line`, whose own keys or dashes stand at `indent`. Comments that follow it at
-// that depth or less belong to what comes next.
-int lastLineOfBlock(const SourceText& source, int line, std::size_t indent, Kind kind) {
-  int last = line;
-  while (++line <= source.lineCount()) {
-    const std::string_view text = source.content(line);
-    const std::string_view words = trim(text);
-    const bool isDeeper = indentOf(text) > indent;
-    if (words.empty() || (words.starts_with('#') && !isDeeper)) continue;
-    const bool isSibling = indentOf(text) == indent && (kind == Kind::Mapping || words.starts_with('-'));
-    if (!isDeeper && !isSibling) break;
-    last = line;
-  }
-  return last;
-}
-
 Insertion linesAfter(const SourceText& source, int line, std::size_t indent, const std::vector<std::string>& lines) {
-  Insertion insertion{line, source.content(line).size()};
-  for (const std::string& text : lines) insertion.text.append(source.lineBreak()).append(indent, ' ').append(text);
+  Insertion insertion{source.endOf(line)};
+  for (const std::string& text : lines) insertion.text.append(source.lineBreak(line)).append(indent, ' ').append(text);
   return insertion;
 }
 
@@ -53,15 +36,23 @@ std::string flowEntry(const policy::Injection& injection, bool json) {
                      quotedScalar(injection.toolOptions));
 }
 
-Insertion appendToFlow(const SourceText& source, const YamlNode& collection, const std::string& item) {
-  if (collection.children.empty()) return insertionAt(source, {collection.end.line, collection.end.column - 1}, item);
+// An alias has no place of its own in the tree, so nothing can be put after one.
+bool endsInAlias(const YamlNode& collection) {
+  if (collection.children.empty()) return false;
+  const Mark last = collection.children.back()->start;
+  return std::tie(last.line, last.column) < std::tie(collection.start.line, collection.start.column);
+}
+
+std::optional<Insertion> appendToFlow(const SourceText& source, const YamlNode& collection, const std::string& item) {
+  if (endsInAlias(collection)) return std::nullopt;
+  if (collection.children.empty())
+    return Insertion{source.offsetOf({collection.end.line, collection.end.column - 1}), item};
   const Mark first = collection.children.front()->start;
-  const bool isOnePerLine = first.line > collection.start.line;
-  const std::string gap =
-      isOnePerLine ? std::string(source.lineBreak())
-                         .append(source.content(first.line).substr(0, source.offsetOf(first.line, first.column)))
-                   : " ";
-  return insertionAt(source, collection.children.back()->end, "," + gap + item);
+  const Mark end = collection.children.back()->end;
+  if (first.line <= collection.start.line) return Insertion{source.offsetOf(end), ", " + item};
+  const std::string_view line = source.content(first.line);
+  return Insertion{source.offsetOf(end), fmt::format(",{}{}{}", source.lineBreak(end.line),
+                                                     line.substr(0, line.find_first_not_of(" \t")), item)};
 }
 
 std::optional<Insertion> prependToValue(const SourceText& source, const YamlNode* value, const std::string& flags) {
@@ -69,58 +60,78 @@ std::optional<Insertion> prependToValue(const SourceText& source, const YamlNode
   const std::string text = value->text.empty() ? flags : flags + " ";
   if (value->style == Style::Block) {
     const int line = value->start.line + 1;
-    return Insertion{line, indentOf(source.content(line)), text};
+    return Insertion{source.startOf(line) + indentOf(source.content(line)), text};
   }
-  Insertion insertion = insertionAt(source, value->start, text);
-  // A scalar starts at its anchor.
-  const std::string_view line = source.content(insertion.line);
-  if (line.substr(insertion.offset).starts_with('&')) {
-    insertion.offset = line.find_first_not_of(' ', line.find(' ', insertion.offset));
+  const std::string_view upToLineEnd = source.text().substr(0, source.endOf(value->start.line));
+  std::size_t offset = source.offsetOf(value->start);
+  // A scalar starts at its anchor or tag.
+  while (offset < upToLineEnd.size() && (upToLineEnd[offset] == '&' || upToLineEnd[offset] == '!')) {
+    offset = upToLineEnd.find_first_not_of(' ', upToLineEnd.find(' ', offset));
   }
-  if (insertion.offset >= line.size()) return std::nullopt;
-  if (value->style != Style::Plain) ++insertion.offset;
-  return insertion;
-}
-
-// How far the list that holds this container is indented from its key.
-std::size_t listIndentAround(const SourceText& source, const YamlNode& container) {
-  const std::size_t dash = indentOf(source.content(container.start.line));
-  for (int line = container.start.line - 1; line > 0; --line) {
-    const std::string_view words = trim(source.content(line));
-    const std::size_t indent = indentOf(source.content(line));
-    if (words.empty() || words.starts_with('#') || indent > dash || (indent == dash && words.starts_with('-')))
-      continue;
-    return dash - indent;
-  }
-  return 0;
+  if (offset >= upToLineEnd.size()) return std::nullopt;
+  return Insertion{value->style == Style::Plain ? offset : offset + 1, text};
 }
 
 }  // namespace
 
-std::optional<Insertion> placeInjection(const SourceText& source, const YamlNode& container,
-                                        const policy::Injection& injection) {
+// The last line of the block that holds `line`, whose own keys or dashes stand at `indent`. Comments that follow it at
+// that depth or less belong to what comes next.
+int Placer::lastLineOfBlock(int line, std::size_t indent, Kind kind) {
+  const auto [known, isNew] = lastLines_.try_emplace({line, indent, kind}, line);
+  int& last = known->second;
+  if (!isNew) return last;
+  while (++line <= source_.lineCount()) {
+    const std::string_view text = source_.content(line);
+    const std::string_view words = trim(text);
+    const bool isDeeper = indentOf(text) > indent;
+    if (words.empty() || (words.starts_with('#') && !isDeeper)) continue;
+    const bool isSibling = indentOf(text) == indent && (kind == Kind::Mapping || words.starts_with('-'));
+    if (!isDeeper && !isSibling) break;
+    last = line;
+  }
+  return last;
+}
+
+// How far the list that holds this container is indented from its key.
+std::size_t Placer::listIndentAround(const YamlNode& container) {
+  const auto [known, isNew] = listIndents_.try_emplace(container.start.line, 0);
+  if (!isNew) return known->second;
+  const std::size_t dash = indentOf(source_.content(container.start.line));
+  for (int line = container.start.line - 1; line > 0; --line) {
+    const std::string_view words = trim(source_.content(line));
+    const std::size_t indent = indentOf(source_.content(line));
+    if (words.empty() || words.starts_with('#') || indent > dash) continue;
+    if (indent < dash || !words.starts_with('-')) return known->second = dash - indent;
+    if (const auto earlier = listIndents_.find(line); earlier != listIndents_.end())
+      return known->second = earlier->second;
+  }
+  return 0;
+}
+
+std::optional<Insertion> Placer::place(const YamlNode& container, const policy::Injection& injection) {
   const YamlNode* env = container.child("env");
   if (injection.envIndex) {
-    return prependToValue(source, container.at(fmt::format("/env/{}/value", *injection.envIndex)), injection.flags);
+    return prependToValue(source_, container.at(fmt::format("/env/{}/value", *injection.envIndex)), injection.flags);
   }
   const bool json = container.children.front()->style == Style::DoubleQuoted;
-  if (env != nullptr && env->style == Style::Flow) return appendToFlow(source, *env, flowEntry(injection, json));
+  if (env != nullptr && !env->text.empty()) return std::nullopt;  // A spelled null would have to be taken out.
+  if (env != nullptr && env->style == Style::Flow) return appendToFlow(source_, *env, flowEntry(injection, json));
   if (container.style == Style::Flow) {
     if (env != nullptr) return std::nullopt;
-    return appendToFlow(source, container, fmt::format("{}[{}]", flowKey("env", json), flowEntry(injection, json)));
+    return appendToFlow(source_, container, fmt::format("{}[{}]", flowKey("env", json), flowEntry(injection, json)));
   }
   if (env != nullptr && env->kind == Kind::Sequence) {
     // A block list ends where the next token begins, and starts at its first dash or at its anchor.
     int line = env->start.line;
-    while (line < env->end.line && !trim(source.content(line)).starts_with('-')) ++line;
-    const std::size_t dash = indentOf(source.content(line));
-    return linesAfter(source, lastLineOfBlock(source, line, dash, Kind::Sequence), dash, blockEntry(injection));
+    while (line < env->end.line && !trim(source_.content(line)).starts_with('-')) ++line;
+    const std::size_t dash = indentOf(source_.content(line));
+    return linesAfter(source_, lastLineOfBlock(line, dash, Kind::Sequence), dash, blockEntry(injection));
   }
   const Mark key = container.children.front()->start;
-  std::vector<std::string> lines = blockEntry(injection, listIndentAround(source, container));
-  if (env != nullptr) return linesAfter(source, container.key("env")->start.line, key.column, lines);
+  std::vector<std::string> lines = blockEntry(injection, listIndentAround(container));
+  if (env != nullptr) return linesAfter(source_, container.key("env")->start.line, key.column, lines);
   lines.insert(lines.begin(), "env:");
-  return linesAfter(source, lastLineOfBlock(source, key.line, key.column, Kind::Mapping), key.column, lines);
+  return linesAfter(source_, lastLineOfBlock(key.line, key.column, Kind::Mapping), key.column, lines);
 }
 
 std::string quotedScalar(const std::string& text) {

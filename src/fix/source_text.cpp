@@ -2,48 +2,49 @@
 
 #include <algorithm>
 
+#include "base/yaml_line.h"
+
 namespace ergoguard::fix {
 
-SourceText::SourceText(std::string_view text) {
-  while (!text.empty()) {
-    lines_.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
-    text.remove_prefix(lines_.back().size());
+std::string edited(std::string_view text, std::size_t begin, std::size_t end, std::span<const Insertion> insertions) {
+  std::string result;
+  for (const Insertion& insertion : insertions) {
+    result.append(text.substr(begin, insertion.offset - begin)).append(insertion.text);
+    begin = insertion.offset;
   }
-  lineBreak_ = wholeLine(1).ends_with("\r\n") ? "\r\n" : "\n";
+  return result.append(text.substr(begin, end - begin));
 }
 
-std::string_view SourceText::wholeLine(int line) const {
-  return line >= 1 && line <= lineCount() ? lines_[line - 1] : "";
-}
-
-std::string_view SourceText::content(int line) const {
-  const std::string_view whole = wholeLine(line);
-  return whole.substr(0, whole.find_last_not_of("\r\n") + 1);
-}
-
-std::size_t SourceText::offsetOf(int line, int column) const {
+SourceText::SourceText(std::string_view text) : text_(text) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  const std::string_view text = content(line);
-  std::size_t offset = line == 1 && text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  for (; offset < text.size(); ++offset) {
-    const bool startsCharacter = (text[offset] & 0xc0) != 0x80;
-    if (startsCharacter && column-- == 0) break;
+  std::size_t characters = 0;
+  const auto pass = [&](std::size_t bytes) {
+    for (const char byte : text.substr(0, bytes)) {
+      if ((byte & 0xc0) == 0x80 && characters > 0) {
+        extraBytes_.push_back(characters - 1);
+      } else {
+        ++characters;
+      }
+    }
+    text.remove_prefix(bytes);
+  };
+  if (text.starts_with(kByteOrderMark)) pass(kByteOrderMark.size());
+  std::string_view lineBreak = "\n";
+  while (!text.empty()) {
+    const YamlLine line = firstYamlLine(text);
+    if (line.lineBreak.ends_with('\n') || line.lineBreak == "\r") lineBreak = line.lineBreak;
+    lines_.push_back({line.content, lineBreak, characters});
+    pass(line.size());
   }
-  return offset;
+  lines_.push_back({text, lineBreak, characters});
 }
 
-std::string SourceText::edited(int first, int last, std::span<const Insertion> insertions) const {
-  std::string text;
-  for (int line = first; line <= last; ++line) {
-    std::size_t copied = 0;
-    for (; !insertions.empty() && insertions.front().line == line; insertions = insertions.subspan(1)) {
-      const Insertion& insertion = insertions.front();
-      text.append(wholeLine(line).substr(copied, insertion.offset - copied)).append(insertion.text);
-      copied = insertion.offset;
-    }
-    text.append(wholeLine(line).substr(copied));
-  }
-  return text;
+const SourceText::Line& SourceText::at(int line) const { return lines_[std::clamp(line - 1, 0, lineCount())]; }
+
+std::size_t SourceText::offsetOf(Mark mark) const {
+  const std::size_t character = at(mark.line).charactersBefore + std::max(mark.column, 0);
+  const std::size_t extra = std::ranges::lower_bound(extraBytes_, character) - extraBytes_.begin();
+  return std::min(character + extra, endOf(mark.line));
 }
 
 }  // namespace ergoguard::fix

@@ -6,37 +6,50 @@
 #include <string_view>
 #include <vector>
 
+#include "base/yaml_node.h"
+
 namespace ergoguard::fix {
 
 // The only edit that `fix` makes, so no byte of the file can be lost.
 struct Insertion {
-  int line = 0;            // From 1.
-  std::size_t offset = 0;  // In bytes, within the line.
+  std::size_t offset = 0;  // In bytes, from the start of the file.
   std::string text;
 
   auto operator<=>(const Insertion&) const = default;
 };
 
-// A file's bytes by line. It must not outlive them.
+// The bytes of `text` from `begin` to `end` with the insertions, which are sorted and lie within them.
+std::string edited(std::string_view text, std::size_t begin, std::size_t end, std::span<const Insertion> insertions);
+
+// A file's bytes by the parser's lines and columns. It must not outlive them.
 class SourceText {
  public:
   explicit SourceText(std::string_view text);
 
-  int lineCount() const { return static_cast<int>(lines_.size()); }
-  // With its line break, and without. Empty past the end.
-  std::string_view wholeLine(int line) const;
-  std::string_view content(int line) const;
-  std::string_view lineBreak() const { return lineBreak_; }
+  std::string_view text() const { return text_; }
+  int lineCount() const { return static_cast<int>(lines_.size()) - 1; }
 
-  // The byte offset of a column that counts characters.
-  std::size_t offsetOf(int line, int column) const;
+  // Lines count from 1. One past the end is empty, and starts where the file ends.
+  std::string_view content(int line) const { return at(line).content; }
+  std::size_t startOf(int line) const { return content(line).data() - text_.data(); }
+  std::size_t endOf(int line) const { return startOf(line) + content(line).size(); }
+  // What to break this line with: its own LF, CRLF or CR, or else the last before it.
+  std::string_view lineBreak(int line) const { return at(line).lineBreak; }
 
-  // The lines from `first` to `last` with the insertions, which are sorted and lie within them.
-  std::string edited(int first, int last, std::span<const Insertion> insertions) const;
+  std::size_t offsetOf(Mark mark) const;
 
  private:
-  std::vector<std::string_view> lines_;
-  std::string_view lineBreak_;
+  struct Line {
+    std::string_view content;
+    std::string_view lineBreak;
+    std::size_t charactersBefore = 0;
+  };
+
+  const Line& at(int line) const;
+
+  std::string_view text_;
+  std::vector<Line> lines_;
+  std::vector<std::size_t> extraBytes_;  // For each byte that continues a character, that character's index.
 };
 
 }  // namespace ergoguard::fix

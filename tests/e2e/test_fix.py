@@ -19,6 +19,10 @@ SAMPLES = {
     "no env": f"{APP}«\n    env:{ENTRY}»\n\n  # About volumes.\n  volumes: []\n",
     "no final line break": f"{APP}«\n    env:{ENTRY}»",
     "windows": "\ufeff" + f"{APP}«\n    env:{ENTRY}»\n".replace("\n", "\r\n"),
+    "carriage returns": f"{APP}«\n    env:{ENTRY}»\n".replace("\n", "\r"),
+    "mixed line breaks": "---\n".join(f"{APP}«\n    env:{ENTRY}»\n".replace("\n", end) for end in ("\r\n", "\r", "\n")),
+    "unicode line breaks": f"# a\u2028# b\x85{APP}«\n    env:{ENTRY}»\n",
+    "tagged value": f'{OPTIONS}!!str &a "«{FLAGS} »-Da=1"\n',
     "indented lists": (f"{HEAD}    - name: app\n" + BODY.replace("    ", "      ") + "«\n      env:"
                        + ENTRY.replace("\n", "\n    ") + "»\n"),
     "block env": f"{APP}\n    env:\n    - name: A  # Why.\n      value: |\n        a\n        # b"
@@ -74,6 +78,34 @@ def test_an_env_that_another_container_shares_is_left_to_a_person(work):
         "ergoguard: pod.yaml:7: Pod/orders, container app: cannot be edited safely; add these lines to its env:\n"
         f'  - name: JAVA_TOOL_OPTIONS\n    value: "{FLAGS}"\n')
     assert path.read_text() == f"{shared}  - name: other\n{BODY}\n    env:{ENTRY}\n"
+
+
+SHARING = {
+    "alias": "  - name: a{0}\n{1}\n    env: &e{0} [{{name: A, value: b}}]\n"
+             "  - {{name: b{0}, image: nginx, env: *e{0}}}\n",
+    "merge key": "  - &c{0}\n    name: a{0}\n{1}\n  - {{<<: *c{0}, name: b{0}, image: nginx, command: [nginx]}}\n",
+    "spelled null": "  - name: a{0}\n{1}\n    env: null\n",
+}
+
+
+@pytest.mark.parametrize("name", SHARING)
+def test_many_that_cannot_be_edited_do_not_use_up_the_trials(work, name):
+    """A document gets a bounded number of parses, so a search for these one by one would give up on the sound ones."""
+    count = 150
+    sample = HEAD + "".join(SHARING[name].format(i, BODY) + f"  - name: sound{i}\n{BODY}«\n    env:{ENTRY}»\n"
+                            for i in range(count))
+    path = work.write("pod.yaml", re.sub("«[^»]*»", "", sample))
+    assert apply_fix(work, "pod.yaml").stderr.count("cannot be edited safely") == count
+    assert path.read_text() == re.sub("[«»]", "", sample)
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+def test_a_long_list_on_one_line(work, escaped):
+    pods = [pod(container(env={"A": "größe €" * (i % 5)})) for i in range(300)]
+    listed = {"apiVersion": "v1", "kind": "List", "items": pods}
+    path = work.write("list.json", json.dumps(listed, ensure_ascii=escaped))
+    assert apply_fix(work, path).stderr == ""
+    assert [tool_options(item) for item in json.loads(path.read_text())["items"]] == [FLAGS] * len(pods)
 
 
 def test_a_skip_is_explained(work):
