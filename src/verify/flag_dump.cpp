@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/characters.h"
 #include "verify/scan.h"
 
 namespace ergoguard::verify {
@@ -25,7 +26,7 @@ bool FlagDump::readTableRow(std::string_view line) {
   if (!line.ends_with('}') || !contains(line, "= ") || !contains(line, " {")) return false;
   const std::vector<std::string_view> words = split(line);
   if (words.size() < 5 || (words[2] != "=" && words[2] != ":=")) return false;
-  values_.insert_or_assign(std::string(words[1]), words[3]);
+  keep(words[1], words[3]);
   if (words[1] == "MaxHeapSize") early_ = false;
   return true;
 }
@@ -43,13 +44,21 @@ bool FlagDump::readOptionLine(std::string_view line) {
     if (!word.starts_with("-XX:")) continue;
     word = textAfter(word, "-XX:");
     if (word.starts_with('+')) {
-      values_.insert_or_assign(std::string(word.substr(1)), "true");
+      keep(word.substr(1), "true");
     } else {
-      values_.insert_or_assign(std::string(word.substr(0, word.find('='))), textAfter(word, "="));
+      keep(word.substr(0, word.find('=')), textAfter(word, "="));
     }
   }
   early_ = headsLog || values_.contains("PrintCommandLineFlags");
   return true;
+}
+
+// Only the flags that are read, so that memory does not grow with the input.
+void FlagDump::keep(std::string_view flag, std::string_view value) {
+  const bool isRead = isOneOf(flag, {"UseSerialGC", "MaxHeapSize", "G1HeapRegionSize", "ActiveProcessorCount",
+                                     "ParallelGCThreads", "ConcGCThreads", "PrintCommandLineFlags"}) ||
+                      std::ranges::any_of(kFlagsOfCollectors, [&](const auto& row) { return row.first == flag; });
+  if (isRead) values_.insert_or_assign(std::string(flag), value);
 }
 
 std::optional<std::int64_t> FlagDump::positive(std::string_view flag) const {

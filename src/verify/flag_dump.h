@@ -21,6 +21,7 @@ class FlagDump {
  private:
   bool readTableRow(std::string_view line);
   bool readOptionLine(std::string_view line);
+  void keep(std::string_view flag, std::string_view value);
   std::optional<std::int64_t> positive(std::string_view flag) const;
   jvm::Collector collector() const;
 

@@ -4,6 +4,7 @@
 
 #include "verify/flag_dump.h"
 #include "verify/gc_log.h"
+#include "verify/log_lines.h"
 #include "verify/scan.h"
 
 namespace ergoguard::verify {
@@ -49,22 +50,24 @@ void readLauncherLine(std::string_view line, JvmOutput& output) {
 
 }  // namespace
 
-JvmOutput readJvmOutput(std::istream& in, std::string_view container) {
+Result<JvmOutput> readJvmOutput(std::istream& in, std::string_view container) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   JvmOutput output;
   FlagDump flags;
-  for (std::string text; std::getline(in, text);) {
+  LogLines lines(in);
+  for (std::string text; lines.next(text);) {
     // PowerShell's > writes UTF-16. All that matters here is ASCII, which is what remains without the zero bytes.
     std::erase(text, '\0');
     if (text.starts_with("\xFF\xFE")) text.erase(0, 2);
     std::string_view line = trim(text.starts_with(kByteOrderMark) ? textAfter(text, kByteOrderMark) : text);
-    if (!takePodPrefix(line, container, output)) continue;
+    if (line.empty() || !takePodPrefix(line, container, output)) continue;
     line = withoutTimestamp(line);
     if (flags.read(line)) continue;
     readLauncherLine(line, output);
     readJdk8Log(line, output);
     readUnifiedLog(withoutDecorations(line), output);
   }
+  if (lines.refusal()) return fail(*lines.refusal());
   flags.addTo(output.observed);
   return output;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.h"
 #include "jvm/prediction.h"
 
 namespace ergoguard::verify {
@@ -41,6 +42,7 @@ struct JvmOutput {
 
 // Reads -Xlog:gc*, a JDK 8 GC log, -XX:+PrintFlagsFinal or jcmd VM.flags, among any other lines. Where kubectl's
 // prefixes name Pods, it reads only `container` of the first. Of a value that is stated twice, the later holds.
-JvmOutput readJvmOutput(std::istream& in, std::string_view container);
+// Input past the limits of LogLines is refused.
+Result<JvmOutput> readJvmOutput(std::istream& in, std::string_view container);
 
 }  // namespace ergoguard::verify

@@ -25,7 +25,9 @@ bool isCompared(const Comparison& row) { return !row.observed.empty() && !row.pr
 }  // namespace
 
 Result<Verification> verifyOutput(std::istream& in, const policy::ContainerVerdict& verdict) {
-  const JvmOutput output = readJvmOutput(in, verdict.container->name);
+  const Result<JvmOutput> read = readJvmOutput(in, verdict.container->name);
+  if (!read) return fail(read.error());
+  const JvmOutput& output = *read;
   const Observed& observed = output.observed;
   if (!observed.starts && !observed.gc && !observed.maxHeapBytes && !output.collections) {
     return fail(

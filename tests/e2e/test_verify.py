@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from oracle.jvm_in_pod import java_in, package_of, run_in_pod
-from support.tools import ERGOGUARD, tool
+from support.tools import ERGOGUARD, ROOT, tool
 
 JDKS = ["8u472", "17.0.18", "25.0.2"]
 LARGE = (4, 4096)
@@ -167,3 +167,17 @@ def test_says_what_it_needs(verify, gc_log):
     assert verify(log, "17", SMALL, others=others, flags=["--container", "app"])[0] == 0
     assert verify(log, "17", SMALL, flags=["--container", "web"]) == (
         2, 'ergoguard: the manifest has no container "web"\n')
+
+
+@pytest.mark.parametrize("source, limit", [(["cat", "/dev/zero"], "256Mi"), (["yes", ""], "5000000 lines")])
+def test_endless_input_is_refused(source, limit):
+    with subprocess.Popen(source, stdout=subprocess.PIPE) as endless:
+        run = subprocess.run([ERGOGUARD, "verify", ROOT / "examples/orders.yaml"], stdin=endless.stdout,
+                             capture_output=True, text=True)
+    assert run.returncode == 2 and f"standard input is longer than the limit of {limit};" in run.stderr
+
+
+@pytest.mark.parametrize("length", [(1 << 20) - 1, 1 << 20, (1 << 20) + 1, 3 << 20])
+def test_a_long_line_of_the_application_is_passed_over(verify, length):
+    status, report = verify("x" * length + "\n[0.004s][info][gc] Using Serial", "17.0.18", SMALL)
+    assert (status, report.splitlines()[-1]) == (0, "The JVM agrees with the prediction in 1 of 1 values.")
