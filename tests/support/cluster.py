@@ -56,6 +56,10 @@ class Cluster:
 
     def __enter__(self):
         subprocess.run([ROOT / "scripts/control-plane", "up", self.directory], check=True, stdout=subprocess.DEVNULL)
+        return self.attach()
+
+    def attach(self):
+        """Reads the address and the credentials of a control plane that is up."""
         settings = yaml.safe_load(self.kubeconfig.read_text())
         self.url = settings["clusters"][0]["cluster"]["server"]
         self.port = urllib.parse.urlsplit(self.url).port
@@ -67,14 +71,18 @@ class Cluster:
     def __exit__(self, *_):
         subprocess.run([ROOT / "scripts/control-plane", "down", self.directory], check=True)
 
+    def environment(self):
+        """For a program that runs kubectl on this cluster."""
+        return os.environ | {"KUBECONFIG": str(self.kubeconfig), "KUBECACHEDIR": str(self.directory / "cache"),
+                             "PATH": f"{tool('kubernetes-client')}/bin:{os.environ['PATH']}"}
+
     def kubectl(self, *arguments, stdin=None, check=True):
         """`stdin` is text, a manifest or a list of them."""
         if isinstance(stdin, list):
             stdin = {"apiVersion": "v1", "kind": "List", "items": stdin}
         run = subprocess.run([tool("kubernetes-client") / "bin/kubectl", *arguments], capture_output=True, text=True,
                              input=json.dumps(stdin) if isinstance(stdin, dict) else stdin or "",
-                             env=os.environ | {"KUBECONFIG": str(self.kubeconfig),
-                                               "KUBECACHEDIR": str(self.directory / "cache")})
+                             env=self.environment())
         assert run.returncode == 0 or not check, run.stderr
         warning = re.compile(r"^Warning: (.*)\n", re.MULTILINE)
         return Outcome(run.returncode == 0, run.stdout, warning.findall(run.stderr),

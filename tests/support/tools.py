@@ -8,7 +8,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 ERGOGUARD = Path(os.environ.get("ERGOGUARD", ROOT / "build/ergoguard"))
-UNPACKED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "ergoguard/debian/usr/bin")  # scripts/setup
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "ergoguard")
+UNPACKED = CACHE / "debian/usr/bin"  # scripts/setup
 NO_MICROMAMBA = 3
 
 
