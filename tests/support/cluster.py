@@ -88,6 +88,13 @@ class Cluster:
         return Outcome(run.returncode == 0, run.stdout, warning.findall(run.stderr),
                        warning.sub("", run.stderr).strip())
 
+    def check_install(self, preamble=""):
+        """Starts the command under "Check it" in the docs, as it is written there."""
+        page = (ROOT / "docs/operations.md").read_text()
+        command = re.search(r"### Check it\n.*?```sh\n(.*?)```", page, re.DOTALL)[1]
+        return subprocess.Popen(["sh", "-c", f"{preamble}\n{command}"], cwd=ROOT, env=self.environment(), text=True,
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
     def connect(self):
         return http.client.HTTPSConnection("127.0.0.1", self.port, context=self._tls, timeout=PATIENCE_SECONDS)
 

@@ -1,0 +1,61 @@
+"""A Deployment goes from 2 CPUs to 1, in each mode, with the chart's own Pods behind their Service."""
+import pytest
+
+from node.pods import MI, app, jdk_annotation, rolled_out
+from support.workloads import deployment
+
+pytestmark = pytest.mark.core
+
+
+def orders(cpu):
+    # The small request lets the old Pod and the new one share the node.
+    resources = {"limits": {"cpu": cpu, "memory": "2Gi"}, "requests": {"cpu": "100m", "memory": "256Mi"}}
+    return deployment(app(resources=resources), annotations=jdk_annotation(21))
+
+
+def jvm_in(home):
+    [running] = rolled_out(home, "orders")
+    return running.jvm()
+
+
+def cut(home):
+    """Gives what kubectl said of the cut, and the JVM that runs after it."""
+    home.apply(orders(cpu=2))
+    before = jvm_in(home)
+    assert (before.gc, before.cpus) == ("G1", 2)
+    return home.apply(orders(cpu=1), check=False), jvm_in(home)
+
+
+def test_without_the_webhook_it_falls_to_serial_in_silence(namespace):
+    said, jvm = cut(namespace("off"))
+    assert (said.ok, said.warnings) == (True, [])
+    assert (jvm.gc, jvm.cpus, jvm.heap) == ("Serial", 1, 512 * MI)
+
+
+def test_warn_says_so_and_changes_nothing(release, namespace):
+    @release.install().reviewed
+    def _():
+        said, jvm = cut(namespace("warn"))
+        assert said.ok
+        assert ["G1 -> Serial" in warning for warning in said.warnings if "[collector-change]" in warning] == [True]
+        assert (jvm.gc, jvm.cpus, jvm.options) == ("Serial", 1, None)
+
+
+def test_enforce_denies_the_cut_and_g1_runs_on(release, namespace):
+    @release.install().reviewed
+    def _():
+        said, jvm = cut(namespace("enforce"))
+        assert not said.ok
+        assert "G1 -> Serial" in said.error and "[collector-change]" in said.error
+        assert (jvm.gc, jvm.cpus, jvm.options) == ("G1", 2, None)
+
+
+@pytest.mark.parametrize("mode", ["inject", "inject-safe"])
+def test_injection_keeps_g1_on_one_cpu(release, namespace, mode):
+    @release.install().reviewed
+    def _():
+        said, jvm = cut(namespace(mode))
+        assert said.ok
+        assert [warning for warning in said.warnings if "[collector-change]" in warning] == []
+        assert (jvm.gc, jvm.cpus) == ("G1", 1)
+        assert jvm.heap > 512 * MI
