@@ -56,6 +56,8 @@ image:
 imagePullSecrets: []
 
 replicas: 2
+# How long a stopping Pod still takes reviews. It must outlast kube-proxy's sync. Empty means 3.
+shutdownDelaySeconds:
 ports:
   webhook: 8443
   health: 8080

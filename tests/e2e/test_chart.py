@@ -1,4 +1,5 @@
 """What the chart renders, without a cluster."""
+import itertools
 import re
 import subprocess
 
@@ -54,6 +55,42 @@ def test_the_default_install_has_no_secret_and_no_role_and_fails_open():
         ("/validate/enforce", "Ignore", None),
         ("/validate/inject", "Ignore", None),
         ("/validate/inject-safe", "Ignore", None)]
+
+
+PEM = "-----BEGIN CERTIFICATE-----"
+IMAGES = {"enabled": True, "registries": ["registry.invalid"]}
+
+
+def pod_spec_and_config(values):
+    [config, deployment] = chart.of_kind(chart.render(values), "ConfigMap", "Deployment")
+    spec = deployment["spec"]["template"]["spec"]
+    assert {"name": "config", "configMap": {"name": config["metadata"]["name"]}} in spec["volumes"]
+    return spec, config
+
+
+def test_pods_with_other_tokens_mounts_or_files_never_share_a_config_map():
+    names = {pod_spec_and_config({"lookups": {"cluster": {"enabled": cluster},
+                                              "images": IMAGES | {"dockerConfigSecret": login}},
+                                  "certificates": {"clientCa": ca}})[1]["metadata"]["name"]
+             for cluster, login, ca in itertools.product([False, True], ["", "pull"], ["", PEM])}
+    assert len(names) == 8
+
+
+@pytest.mark.parametrize("edit", [
+    {"config": {"assume": {"jdk": 17}}},
+    {"lookups": {"images": IMAGES | {"caBundle": PEM}}},
+    {"customKinds": [{"group": "a.example", "kind": "A", "resource": "as", "podTemplate": "spec.template"}]},
+])
+def test_other_edits_change_the_config_map_under_the_running_pods(edit):
+    (old_spec, old_config), (new_spec, new_config) = pod_spec_and_config({}), pod_spec_and_config(edit)
+    assert new_spec == old_spec
+    assert new_config["data"] != old_config["data"]
+
+
+def test_a_longer_shutdown_delay_lengthens_the_grace_period():
+    spec, _ = pod_spec_and_config({"shutdownDelaySeconds": 60})
+    assert "--shutdown-delay=60s" in spec["containers"][0]["args"]
+    assert spec["terminationGracePeriodSeconds"] == 105
 
 
 def test_the_chart_has_the_version_of_the_program():

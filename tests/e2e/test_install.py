@@ -4,7 +4,7 @@ import json
 import shutil
 
 from support import chart
-from support.cluster import WEBHOOK_KINDS, Namespace
+from support.cluster import WEBHOOK_KINDS, Namespace, path_of
 from support.server import Process, free_ports, generate_certificates, mount
 from support.tools import ERGOGUARD, ROOT
 from support.waiting import wait_for
@@ -79,7 +79,20 @@ def test_kustomize_with_an_own_ca_gives_a_working_webhook_under_restricted_pod_s
         selector = home.kubectl("get", kind, "ergoguard", "--output", "json").object["spec"]["selector"]
         assert selector.get("matchLabels", selector).items() <= pods[0]["metadata"]["labels"].items()
 
+    # The Pods are ready and nothing answers yet, as before kube-proxy has synced.
+    for each in pods:
+        cluster.request("PATCH", path_of(each | {"apiVersion": "v1", "kind": "Pod"}) + "/status",
+                        {"status": {"conditions": [{"type": "Ready", "status": "True"}]}})
+    hasty = cluster.check_install("sleep() { :; }")
+    assert "no finding after 30 tries" in hasty.communicate()[0]
+    assert hasty.returncode == 1
+    failed_open = cluster.failed_open()
+    patient = cluster.check_install()
+    wait_for(lambda: cluster.failed_open() > failed_open, "a first try")
+
     with run_pod(cluster, pods[0], tmp_path, port) as webhook:
+        assert "Warning: ergoguard: app: GC falls back to Serial" in patient.communicate()[0]
+        assert patient.returncode == 0
         [app] = pods[0]["spec"]["containers"]
         assert [webhook.probe(app[probe]["httpGet"]["path"]) for probe in ("livenessProbe", "readinessProbe")] == [
             200, 200]
@@ -126,7 +139,11 @@ def test_helm_installs_every_option_upgrades_to_cluster_lookups_and_uninstalls(c
     assert not cluster.allows(account, "get", "configmaps")
     values["lookups"]["cluster"] = {"enabled": True}
     release()
-    assert sum(map(has_token, home.pods(3))) == 1
+    [upgraded] = filter(has_token, home.pods(3))
+    # The kubelet has no config for an old Pod that would need the token which it lacks.
+    [config] = home.kubectl("get", "configmaps", "--output", "json").object["items"]
+    assert [{"name": "config", "configMap": {"name": config["metadata"]["name"], "defaultMode": 0o644}}
+            in each["spec"]["volumes"] for each in (first, upgraded)] == [False, True]
     wait_for(lambda: cluster.allows(account, "get", "configmaps"), "the role")
     assert [(verb, resource) for verb in ("get", "list", "watch", "update")
             for resource in ("configmaps", "limitranges", "secrets", "pods")

@@ -6,6 +6,17 @@
 {{ .Values.certificates.secretName | default (printf "%s-tls" (include "ergoguard.name" .)) }}
 {{- end }}
 
+{{/*
+Running Pods reload the ConfigMap, but cannot gain a token or a mount, or lose an argument. So each setting that needs
+one is in its name, and an upgrade that changes such a setting leaves the old Pods on the config that they can use.
+*/}}
+{{- define "ergoguard.configName" -}}
+{{ include "ergoguard.name" . }}
+{{- if .Values.lookups.cluster.enabled }}-cluster{{ end }}
+{{- if and .Values.lookups.images.enabled .Values.lookups.images.dockerConfigSecret }}-login{{ end }}
+{{- if .Values.certificates.clientCa }}-client-ca{{ end }}
+{{- end }}
+
 {{- define "ergoguard.selector" -}}
 app.kubernetes.io/name: {{ .Chart.Name }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

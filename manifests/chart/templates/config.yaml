@@ -26,7 +26,10 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- include "ergoguard.metadata" . | nindent 2 }}
+  name: {{ include "ergoguard.configName" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "ergoguard.labels" . | nindent 4 }}
 data:
   config.yaml: |
     {{- toYaml $config | nindent 4 }}

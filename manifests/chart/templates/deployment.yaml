@@ -22,7 +22,7 @@ spec:
       serviceAccountName: {{ include "ergoguard.name" . }}
       automountServiceAccountToken: {{ .Values.lookups.cluster.enabled }}
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 45
+      terminationGracePeriodSeconds: {{ add 45 .Values.shutdownDelaySeconds }}
       securityContext:
         {{- toYaml .Values.podSecurityContext | nindent 8 }}
       {{- range $field := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
@@ -51,6 +51,9 @@ spec:
             - --tls-cert=/etc/ergoguard/tls/tls.crt
             - --tls-key=/etc/ergoguard/tls/tls.key
             - --config=/etc/ergoguard/config/config.yaml
+            {{- with .Values.shutdownDelaySeconds }}
+            - --shutdown-delay={{ . }}s
+            {{- end }}
             {{- if .Values.certificates.clientCa }}
             - --client-ca=/etc/ergoguard/config/client-ca.crt
             {{- end }}
@@ -85,7 +88,7 @@ spec:
             secretName: {{ include "ergoguard.secretName" . }}
         - name: config
           configMap:
-            name: {{ include "ergoguard.name" . }}
+            name: {{ include "ergoguard.configName" . }}
         {{- with $dockerConfig }}
         - name: docker
           secret:
