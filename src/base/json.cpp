@@ -54,27 +54,34 @@ Json Json::absent(std::string_view key) const {
   return absent;
 }
 
+void Json::rejectShape(std::string_view shape) const {
+  reject(fmt::format("expected {}, found {}", shape, isObject() ? "a map" : isArray() ? "a list" : "a single value"));
+}
+
 bool Json::expect(bool hasShape, std::string_view shape) const {
-  if (present_ && !hasShape) {
-    reject(fmt::format("expected {}, found {}", shape, isObject() ? "a map" : isArray() ? "a list" : "a single value"));
-  }
+  if (present_ && !hasShape) rejectShape(shape);
   return hasShape;
+}
+
+void Json::rejectIfDifferent(const Json& earlier) const {
+  if (reader_->error_ || simdjson::minify(element()) == simdjson::minify(earlier.element())) return;
+  reject("stands twice with different values; keep one");
 }
 
 Json Json::operator[](std::string_view key) const {
   if (!expect(isObject(), "a map")) return absent("");
-  std::optional<simdjson::dom::element> found;
+  Json found = absent(key);
   const simdjson::dom::object object = element().get_object().value_unsafe();
   for (auto field = object.begin(), end = object.end(); field != end; ++field) {
     if (!field.key_equals(key)) continue;
-    if (found && simdjson::minify(*found) != simdjson::minify(field.value())) {
-      Json(reader_, field.value()).reject("stands twice with different values; keep one");
-      break;
-    }
-    found = field.value();
+    const Json value(reader_, field.value());
+    if (found.place_ != place_) value.rejectIfDifferent(found);
+    found = value;
   }
-  return found ? Json(reader_, *found) : absent(key);
+  return found;
 }
+
+std::size_t Json::size() const { return isArray() ? element().get_array().value_unsafe().size() : 0; }
 
 std::vector<Json> Json::items() const {
   std::vector<Json> items;
@@ -94,18 +101,21 @@ std::vector<std::pair<std::string_view, Json>> Json::fields() const {
   return fields;
 }
 
-std::string Json::text() const {
-  if (!expect(present_ && !isObject() && !isArray(), "a single value")) return {};
-  return element().is_string() ? std::string(element().get_string().value_unsafe()) : simdjson::minify(element());
+std::string Json::presentText() const {
+  if (element().is_string()) return std::string(element().get_string().value_unsafe());
+  if (element().is_bool()) return element().get_bool().value_unsafe() ? "true" : "false";
+  return expect(!isObject() && !isArray(), "a single value") ? simdjson::minify(element()) : "";
 }
 
 std::vector<std::string> Json::texts() const {
   std::vector<std::string> texts;
+  texts.reserve(size());
   for (const Json& item : items()) texts.push_back(item.text());
   return texts;
 }
 
 std::optional<bool> Json::boolean() const {
+  if (present_ && element().is_bool()) return element().get_bool().value_unsafe();
   return as([](std::string_view text) -> Result<bool> {
     const std::string word = lowercase(text);
     if (word == "true" || word == "yes" || word == "on") return true;

@@ -35,13 +35,15 @@ class Json {
   // It is searched for from the root, so that the many places of which nobody asks it cost nothing.
   std::string pointer() const;
 
-  // It is an error for `key` to stand twice with different values.
+  // It is an error for `key` to stand twice with different values. An absent result keeps a view of `key`, for its
+  // errors.
   Json operator[](std::string_view key) const;
   std::vector<Json> items() const;
+  std::size_t size() const;  // Of a list, and otherwise 0.
   std::vector<std::pair<std::string_view, Json>> fields() const;
 
   // Any scalar as text. YAML scalars all arrive as strings, so the typed readers take those too.
-  std::string text() const;
+  std::string text() const { return present_ ? presentText() : std::string(); }
   std::vector<std::string> texts() const;
   std::optional<bool> boolean() const;
   std::optional<std::int64_t> integer() const;
@@ -83,11 +85,14 @@ class Json {
   Json(JsonReader* reader, const simdjson::dom::element& value);
   simdjson::dom::element element() const;
   Json absent(std::string_view key) const;
+  std::string presentText() const;
   bool expect(bool hasShape, std::string_view shape) const;
+  [[gnu::cold]] void rejectShape(std::string_view shape) const;
+  [[gnu::cold]] void rejectIfDifferent(const Json& earlier) const;
 
   JsonReader* reader_;
-  Handle place_;            // Its own element or, where it has none, the nearest above it.
-  std::string missingKey_;  // The key that `place_` lacks, if that is why.
+  Handle place_;                 // Its own element or, where it has none, the nearest above it.
+  std::string_view missingKey_;  // The key that `place_` lacks, if that is why.
   bool present_;
 };
 

@@ -5,13 +5,13 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "base/files.h"
-#include "base/result.h"
+#include "base/watched_files.h"
 
 namespace ergoguard {
 
-// What a file holds that the kubelet may swap at any time: a token, a CA, a Docker config. Thread-safe.
+// What a watched file holds, for those who look at it on each use: a token, a CA, a Docker config. Thread-safe.
 template <typename T>
 class ReloadedFile {
  public:
@@ -19,39 +19,34 @@ class ReloadedFile {
 
   // The file must be good now. An empty path stands for no file, and leaves the value at `absent`.
   Result<void> open(std::string path, Parse parse, T absent = {}) {
-    path_ = std::move(path);
     parse_ = std::move(parse);
     value_ = std::move(absent);
-    return reload();
+    if (path.empty()) return {};
+    return use(file_.emplace(std::vector{std::move(path)}).read());
   }
 
   // The last content that was good.
   T current() {
     const std::lock_guard lock(mutex_);
-    reload();
+    if (const auto changed = file_ ? file_->readIfChanged() : std::nullopt) use(*changed);
     return value_;
   }
 
  private:
-  Result<void> reload() {
-    if (path_.empty()) return {};
-    Result<std::string> text = readFile(path_);
-    if (!text) return fail(text.error());
-    if (text_ == *text) return {};
-    Result<T> parsed = parse_(*text);
+  Result<void> use(const Result<std::vector<File>>& read) {
+    if (!read) return fail(read.error());
+    Result<T> parsed = parse_(read->front().bytes);
     if (!parsed) {
-      parsed.error().file = path_;
+      parsed.error().file = read->front().path;
       return fail(parsed.error());
     }
-    text_ = *std::move(text);
     value_ = *std::move(parsed);
     return {};
   }
 
   std::mutex mutex_;
-  std::string path_;
+  std::optional<WatchedFiles> file_;
   Parse parse_;
-  std::optional<std::string> text_;
   T value_;
 };
 

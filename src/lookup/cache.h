@@ -8,7 +8,9 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -30,26 +32,40 @@ struct Question {
 
 struct CacheLimits {
   std::size_t entries = 4096;
-  std::size_t bytes = 16 * kMi;
-  std::size_t threadsPerServer = 8;
-  std::size_t waitingPerServer = 256;
+  std::size_t bytes = 12 * kMi;
+  std::size_t threadsPerServer = 64;
+  std::size_t waitingPerServer = 512;
   std::chrono::seconds failureMemory{10};
   std::chrono::seconds fetchTime{10};  // Or the timeout, if that is longer.
 };
 
-// Answers and failures by key; the least recently used go first. Thread-safe.
+// Answers and failures by key; the least recently used go first. Its bytes include the answers that are in use.
+// Thread-safe.
 class Cache {
- public:
-  Cache(std::chrono::milliseconds timeout, Clock clock, CacheLimits limits = {})
-      : timeout_(timeout), clock_(std::move(clock)), limits_(limits) {}
+  using Time = std::chrono::steady_clock::time_point;
+  struct Entry;
 
-  // One result for each question, within the timeout. What is not fresh is fetched, once for all who ask meanwhile.
-  // Where that fails or is late, the last good answer stands in. A late fetch goes on, for those who ask next.
-  std::vector<Result<Answer>> answer(const std::vector<Question>& questions);
+ public:
+  // It keeps its answer in the cache.
+  struct Ticket {
+    std::shared_ptr<const Entry> entry;
+    std::uint64_t fetchesNeeded;
+  };
+
+  Cache(std::chrono::milliseconds timeout, Clock clock, CacheLimits limits = {},
+        std::shared_ptr<http::MemoryBudget> memory = std::make_shared<http::MemoryBudget>())
+      : timeout_(timeout), clock_(std::move(clock)), limits_(limits), memory_(std::move(memory)) {}
+
+  // What is not fresh is fetched, once for all who ask meanwhile. The fetch goes on whether or not anyone waits.
+  Ticket ask(const Question& question);
+
+  // Whether their fetches have ended by then.
+  bool await(std::span<const Ticket> tickets, Time deadline);
+
+  // Where the fetch failed or is not over, the last good answer stands in.
+  Result<Answer> answer(const Ticket& ticket);
 
  private:
-  using Time = std::chrono::steady_clock::time_point;
-
   struct Entry {
     std::string key;
     std::optional<Answer> lastGood;
@@ -58,21 +74,21 @@ class Cache {
     std::optional<Time> fetchingSince;
     std::uint64_t fetchesDone = 0;
     std::size_t bytes = 0;
-    std::list<Entry*>::iterator place;  // In `settled_`, unless it is being fetched.
   };
 
   std::shared_ptr<Entry> refresh(const Question& question);
   void fetch(Entry& entry, const Question& question, std::optional<Answer> lastGood, std::stop_token stop);
-  void settle(Entry& entry);
+  bool makeRoom(std::size_t bytes);
 
   const std::chrono::milliseconds timeout_;
   const Clock clock_;
   const CacheLimits limits_;
+  const std::shared_ptr<http::MemoryBudget> memory_;
   std::mutex mutex_;
   std::condition_variable fetched_;
-  std::unordered_map<std::string, std::shared_ptr<Entry>> entries_;
-  std::list<Entry*> settled_;  // The most recently used first.
-  std::size_t settledBytes_ = 0;
+  std::list<std::shared_ptr<Entry>> entries_;                                  // The most recently used first.
+  std::unordered_map<std::string_view, decltype(entries_)::iterator> places_;  // By key.
+  std::size_t bytes_ = 0;
   std::map<std::string, WorkerPool> pools_;  // Last, because their jobs use all of the above.
 };
 

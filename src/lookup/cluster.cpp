@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kube/reader.h"
+#include "lookup/reading.h"
 
 namespace ergoguard::lookup {
 namespace {
@@ -75,7 +76,7 @@ std::optional<Question> Cluster::configMap(const std::string& namespaceName, con
   const std::string path = fmt::format("/api/v1/namespaces/{}/configmaps/{}", namespaceName, name);
   return Question{path, kApiServer, kConfigMapFreshFor,
                   [this, path](const auto& /*lastGood*/, const http::Budget& budget) {
-                    return get(path, budget).and_then(readConfigMapAnswer);
+                    return get(path, budget, readConfigMapAnswer);
                   }};
 }
 
@@ -84,13 +85,17 @@ std::optional<Question> Cluster::limitRanges(const std::string& namespaceName) {
   const std::string path = fmt::format("/api/v1/namespaces/{}/limitranges", namespaceName);
   return Question{path, kApiServer, kLimitRangesFreshFor,
                   [this, path](const auto& /*lastGood*/, const http::Budget& budget) {
-                    return get(path, budget).and_then(readLimitRangesAnswer);
+                    return get(path, budget, readLimitRangesAnswer);
                   }};
 }
 
-Result<http::Response> Cluster::get(const std::string& path, const http::Budget& budget) {
-  return send({.url = {server_, path}, .accept = "application/json", .authorization = authorization_.current()},
-              trust_.current(), budget);
+Result<Answer> Cluster::get(const std::string& path, const http::Budget& budget,
+                            Result<Answer> (*read)(const http::Response&)) {
+  const http::Outcome response =
+      send({.url = {server_, path}, .accept = "application/json", .authorization = authorization_.current()},
+           trust_.current(), budget);
+  if (!response) return fail("{}", response.error().cause);
+  return readBody(*response, budget, [&](std::string_view /*body*/) { return read(*response); });
 }
 
 }  // namespace ergoguard::lookup

@@ -19,7 +19,8 @@ class Cluster {
   std::optional<Question> limitRanges(const std::string& namespaceName);
 
  private:
-  Result<http::Response> get(const std::string& path, const http::Budget& budget);
+  Result<Answer> get(const std::string& path, const http::Budget& budget,
+                     Result<Answer> (*read)(const http::Response&));
 
   http::Origin server_;
   ReloadedFile<std::string> authorization_;

@@ -4,74 +4,15 @@
 #include <set>
 
 #include "base/text.h"
-#include "lookup/cache.h"
+#include "lookup/agenda.h"
 #include "lookup/cluster.h"
 #include "lookup/registries.h"
 
 namespace ergoguard::lookup {
 namespace {
 
-// Keeps one workload from filling the queues and the cache.
-constexpr std::size_t kMaxLookupsPerWorkload = 64;
-
-// The lookups of one workload, each once, and the facts that their answers make.
-class Agenda {
- public:
-  // `ask` gives the question, if there is one to ask.
-  template <typename Ask>
-  void add(std::string_view kind, const std::string& name, Ask ask) {
-    if (overflowed_ || !seen_.emplace(kind, name).second) return;
-    std::optional<Question> question = ask();
-    if (!question) return;
-    overflowed_ = questions_.size() == kMaxLookupsPerWorkload;
-    if (overflowed_) return;
-    questions_.push_back(*std::move(question));
-    topics_.emplace_back(kind, name);
-  }
-
-  launch::Facts answerFrom(Cache& cache) const {
-    launch::Facts facts;
-    if (questions_.empty()) return facts;
-    std::vector<Result<Answer>> answers = cache.answer(questions_);
-    for (std::size_t index = 0; index < answers.size(); ++index) {
-      const auto& [kind, name] = topics_[index];
-      if (answers[index]) {
-        std::visit([&, key = name](const auto& answer) { record(facts, key, answer); }, *answers[index]);
-      } else {
-        facts.failedLookups.push_back(fmt::format("{} {}: {}", kind, shortened(name), answers[index].error().cause));
-      }
-    }
-    if (overflowed_) facts.failedLookups.push_back(fmt::format("all after the first {}", kMaxLookupsPerWorkload));
-    return facts;
-  }
-
- private:
-  using Topic = std::pair<std::string_view, std::string>;
-
-  // A whole digest would leave no room in a warning for the cause.
-  static std::string shortened(std::string_view name) {
-    const std::size_t at = name.find('@');
-    return printable(name, std::min<std::size_t>(at == std::string_view::npos ? name.size() : at + 23, 100));
-  }
-
-  static void record(launch::Facts& facts, const std::string& name, const ImageAnswer& answer) {
-    facts.images.emplace(name, answer.config);
-  }
-
-  // One that is missing stays unread, not empty: it is often applied a moment after its Pod, which waits for it.
-  static void record(launch::Facts& facts, const std::string& name, const ConfigMapAnswer& answer) {
-    if (answer.data) facts.configMaps.emplace(name, answer.data);
-  }
-
-  static void record(launch::Facts& facts, const std::string& /*namespaceName*/, const LimitRangesAnswer& answer) {
-    facts.limitRanges = answer.ranges;
-  }
-
-  std::set<Topic> seen_;
-  std::vector<Topic> topics_;
-  std::vector<Question> questions_;
-  bool overflowed_ = false;
-};
+// The cluster's CA, which Kubernetes publishes in every namespace for service accounts to mount.
+constexpr std::string_view kRootCa = "kube-root-ca.crt";
 
 // A Pod has its defaults already. A missing request takes the container's own limit.
 bool mayTakeDefaults(const kube::Workload& workload) {
@@ -80,49 +21,131 @@ bool mayTakeDefaults(const kube::Workload& workload) {
   });
 }
 
-class CachedLookups final : public Lookups {
- public:
-  CachedLookups(std::chrono::milliseconds timeout, Clock clock) : cache_(timeout, std::move(clock)) {}
+std::set<std::string_view> configMapsInVariables(const kube::Pod& pod) {
+  std::set<std::string_view> names;
+  const auto add = [&](const auto& reference) {
+    if (reference.source == kube::Source::ConfigMap) names.insert(reference.object);
+  };
+  for (const kube::Container& container : pod.containers) {
+    std::ranges::for_each(container.envFrom, add);
+    std::ranges::for_each(container.env, add);
+  }
+  return names;
+}
 
-  Result<void> open(const Settings& settings) {
-    Result<void> opened;
-    if (settings.cluster.enabled) opened = cluster_.emplace().open(settings.cluster);
-    if (opened && settings.images.enabled) opened = registries_.emplace().open(settings.images);
-    return opened;
+struct Sources {
+  std::chrono::milliseconds timeout;
+  std::optional<Cluster> cluster;
+  std::optional<Registries> registries;
+};
+
+class CachedInquiry final : public Inquiry {
+ public:
+  CachedInquiry(Sources& sources, Cache& cache, const kube::Workload& workload, const kube::Workload* previous)
+      : sources_(sources), agenda_(cache), deadline_(http::Clock::now() + sources.timeout) {
+    const std::string& space = workload.namespaceName;
+    for (const kube::Workload* version : {&workload, previous}) {
+      if (version == nullptr) continue;
+      if (sources.registries) addImages(*sources.registries, version->pod);
+      if (!sources.cluster) continue;
+      if (mayTakeDefaults(*version)) {
+        agenda_.add("LimitRanges of", space, [&] { return sources.cluster->limitRanges(space); });
+      }
+      for (const std::string_view name : configMapsInVariables(version->pod)) addConfigMap(space, name);
+    }
   }
 
-  launch::Facts gather(const kube::Workload& workload, const kube::Workload* previous) override {
-    Agenda agenda;
+  bool addMounts(const kube::Workload& workload, const kube::Workload* previous) override {
+    if (!sources_.cluster || std::exchange(hasMounts_, true)) return false;
+    const std::size_t before = agenda_.size();
     for (const kube::Workload* version : {&workload, previous}) {
-      if (version != nullptr && registries_) addImages(agenda, *registries_, version->pod);
-      if (version != nullptr && cluster_) addObjects(agenda, *cluster_, *version, workload.namespaceName);
+      if (version == nullptr) continue;
+      for (const std::string_view name : kube::configMapsOf(version->pod)) {
+        if (name != kRootCa) addConfigMap(workload.namespaceName, name);
+      }
     }
-    return agenda.answerFrom(cache_);
+    if (agenda_.size() == before) return false;
+    // A slow registry must not leave the API server no time at all.
+    deadline_ = std::max(deadline_, http::Clock::now() + sources_.timeout / 4);
+    return true;
+  }
+
+  bool isOver() const override { return http::Clock::now() >= deadline_ || agenda_.await({}); }
+
+  void wait(const http::GiveUp& giveUp) override {
+    while (!agenda_.await(std::min(deadline_, http::Clock::now() + http::kGiveUpInterval))) {
+      if (giveUp()) deadline_ = http::Clock::now();
+      if (http::Clock::now() >= deadline_) return;
+    }
+  }
+
+  launch::Facts facts(const kube::Workload& workload, const kube::Workload* previous) const override {
+    launch::Facts facts = agenda_.facts();
+    for (const kube::Workload* version : {&workload, previous}) {
+      if (version == nullptr || !sources_.registries || facts.failedLookups.empty()) continue;
+      for (const kube::Container& container : version->pod.containers) {
+        const bool isLate =
+            !facts.images.contains(container.image) && sources_.registries->imageConfig(container.image, {});
+        if (isLate) facts.lateImages.insert(container.image);
+      }
+    }
+    return facts;
   }
 
  private:
-  static void addImages(Agenda& agenda, Registries& registries, const kube::Pod& pod) {
+  void addImages(Registries& registries, const kube::Pod& pod) {
     for (const kube::Container& container : pod.containers) {
-      agenda.add("image", container.image, [&] { return registries.imageConfig(container.image, pod.nodeSelector); });
+      agenda_.add("image", container.image, [&] { return registries.imageConfig(container.image, pod.nodeSelector); });
     }
   }
 
-  static void addObjects(Agenda& agenda, Cluster& cluster, const kube::Workload& workload, const std::string& space) {
-    if (mayTakeDefaults(workload)) agenda.add("LimitRanges of", space, [&] { return cluster.limitRanges(space); });
-    const auto addIfConfigMap = [&](const auto& reference) {
-      if (reference.source != kube::Source::ConfigMap) return;
-      agenda.add("ConfigMap", reference.object, [&] { return cluster.configMap(space, reference.object); });
-    };
-    for (const kube::Container& container : workload.pod.containers) {
-      std::ranges::for_each(container.envFrom, addIfConfigMap);
-      std::ranges::for_each(container.env, addIfConfigMap);
-    }
+  void addConfigMap(const std::string& space, std::string_view name) {
+    agenda_.add("ConfigMap", name, [&]() -> std::optional<Question> {
+      return sources_.cluster ? sources_.cluster->configMap(space, std::string(name)) : std::nullopt;
+    });
   }
 
-  std::optional<Cluster> cluster_;
-  std::optional<Registries> registries_;
-  Cache cache_;  // Last, because its fetches use the clients.
+  Sources& sources_;
+  Agenda agenda_;
+  http::Clock::time_point deadline_;
+  bool hasMounts_ = false;
 };
+
+class CachedLookups final : public Lookups {
+ public:
+  CachedLookups(std::chrono::milliseconds timeout, Clock clock, std::shared_ptr<http::MemoryBudget> memory)
+      : sources_{timeout}, cache_(timeout, std::move(clock), {}, std::move(memory)) {}
+
+  Result<void> open(const Settings& settings) {
+    Result<void> opened;
+    if (settings.cluster.enabled) opened = sources_.cluster.emplace().open(settings.cluster);
+    if (opened && settings.images.enabled) opened = sources_.registries.emplace().open(settings.images);
+    return opened;
+  }
+
+  std::unique_ptr<Inquiry> inquire(const kube::Workload& workload, const kube::Workload* previous) override {
+    if (!sources_.cluster && !sources_.registries) return nullptr;
+    return std::make_unique<CachedInquiry>(sources_, cache_, workload, previous);
+  }
+
+  launch::Facts gather(const kube::Workload& workload, const kube::Workload* previous) override {
+    const std::unique_ptr<Inquiry> inquiry = inquire(workload, previous);
+    if (!inquiry) return {};
+    inquiry->addMounts(workload, previous);
+    inquiry->wait([] { return false; });
+    return inquiry->facts(workload, previous);
+  }
+
+ private:
+  Sources sources_;
+  Cache cache_;  // Last, because its fetches use the sources.
+};
+
+Result<std::shared_ptr<Lookups>> openLookups(const Settings& settings, Clock clock,
+                                             std::shared_ptr<http::MemoryBudget> memory) {
+  auto lookups = std::make_shared<CachedLookups>(settings.timeout, std::move(clock), std::move(memory));
+  return lookups->open(settings).map([&]() -> std::shared_ptr<Lookups> { return lookups; });
+}
 
 }  // namespace
 
@@ -131,8 +154,12 @@ Result<std::shared_ptr<Lookups>> Lookups::create(const Settings& settings) {
 }
 
 Result<std::shared_ptr<Lookups>> Lookups::createWithClock(const Settings& settings, Clock clock) {
-  auto lookups = std::make_shared<CachedLookups>(settings.timeout, std::move(clock));
-  return lookups->open(settings).map([&]() -> std::shared_ptr<Lookups> { return lookups; });
+  return openLookups(settings, std::move(clock), std::make_shared<http::MemoryBudget>());
+}
+
+Result<std::shared_ptr<Lookups>> Lookups::createWithin(const Settings& settings,
+                                                       std::shared_ptr<http::MemoryBudget> memory) {
+  return openLookups(settings, std::chrono::steady_clock::now, std::move(memory));
 }
 
 }  // namespace ergoguard::lookup

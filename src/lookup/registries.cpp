@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "image/reference.h"
 #include "lookup/oci.h"
+#include "lookup/reading.h"
 #include "lookup/registry_session.h"
 
 namespace ergoguard::lookup {
@@ -29,25 +30,33 @@ std::string platformFor(const kube::StringMap& nodeSelector, const std::string& 
 bool isTag(std::string_view reference) { return !contains(reference, ":"); }
 
 // The content of a tag is held against the digest that the registry states for it.
-Result<std::string> download(RegistrySession& session, std::string_view collection, const std::string& reference) {
+template <typename Read>
+auto download(RegistrySession& session, std::string_view collection, const std::string& reference, Read read)
+    -> decltype(read("")) {
   const char* accept = collection == "manifests" ? kManifestTypes : "*/*";
-  Result<http::Response> response = session.request("GET", fmt::format("{}/{}", collection, reference), accept);
-  if (!response) return fail(response.error());
+  const http::Outcome response = session.request("GET", fmt::format("{}/{}", collection, reference), accept);
+  if (!response) return fail("{}", response.error().cause);
   const std::string& expected = isTag(reference) ? response->contentDigest : reference;
   if (!expected.empty() && digestOf(response->body, expected) != expected) {
     return fail("the content does not match its digest");
   }
-  return std::move(response->body);
+  return readBody(*response, session.budget, read);
 }
 
-Result<image::ImageConfig> followToConfig(RegistrySession& session, std::string manifest, std::string_view platform) {
+Result<Answer> followToConfig(RegistrySession& session, std::string reference, std::string_view platform) {
+  ImageAnswer answer;
   for (int indexes = 0; indexes <= kMaxNestedIndexes; ++indexes) {
-    const Result<Link> link = readManifest(manifest, platform);
+    const Result<Link> link = download(session, "manifests", reference, [&](std::string_view manifest) {
+      if (indexes == 0) answer.digest = digestOf(manifest);
+      return readManifest(manifest, platform);
+    });
     if (!link) return fail(link.error());
-    if (link->isConfig) return download(session, "blobs", link->digest).and_then(readImageConfig);
-    Result<std::string> next = download(session, "manifests", link->digest);
-    if (!next) return fail(next.error());
-    manifest = *std::move(next);
+    reference = link->digest;
+    if (!link->isConfig) continue;
+    return download(session, "blobs", reference, readImageConfig).map([&](image::ImageConfig config) {
+      answer.config = std::make_shared<const image::ImageConfig>(std::move(config));
+      return Answer(std::move(answer));
+    });
   }
   return fail("its indexes are nested more than {} deep", kMaxNestedIndexes);
 }
@@ -56,16 +65,12 @@ Result<Answer> fetchImage(RegistrySession session, const std::string& reference,
                           std::optional<Answer>& lastGood) {
   if (lastGood) {
     // A GET would count against the pull limit that the cluster's nodes depend on.
-    const Result<http::Response> head = session.request("HEAD", "manifests/" + reference, kManifestTypes);
+    const http::Outcome head = session.request("HEAD", "manifests/" + reference, kManifestTypes);
     if (head && head->contentDigest == std::get<ImageAnswer>(*lastGood).digest) return *lastGood;
-    if (!head && head.error().cause != http::describeStatus(405)) return fail(head.error());
+    if (!head && head.error().status != 405) return fail("{}", head.error().cause);
     if (head && !head->contentDigest.empty()) lastGood.reset();
   }
-  const Result<std::string> manifest = download(session, "manifests", reference);
-  if (!manifest) return fail(manifest.error());
-  return followToConfig(session, *manifest, platform).map([&](image::ImageConfig config) {
-    return Answer(ImageAnswer{digestOf(*manifest), std::make_shared<const image::ImageConfig>(std::move(config))});
-  });
+  return followToConfig(session, reference, platform);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "lookup/reading.h"
 
 namespace ergoguard::lookup {
 namespace {
@@ -41,26 +42,25 @@ Result<http::Url> nextUrl(const http::Url& from, std::string_view reference, std
 }
 
 // Only the origin of the first request gets its credentials, and only that origin may ask for any.
-Result<http::Response> sendFollowing(http::Request request, const RegistrySession& session) {
+http::Outcome sendFollowing(http::Request request, const RegistrySession& session) {
   const http::Origin origin = request.url.origin;
   for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
-    Result<http::Response> response = send(request, session.trust, session.budget);
-    if (!response && request.url.origin != origin) return fail("after a redirect, {}", response.error().cause);
+    http::Outcome response = send(request, session.trust, session.budget);
+    if (!response && request.url.origin != origin) return http::failed("after a redirect, " + response.error().cause);
     if (!response) return response;
     if (request.url.origin != origin) response->challenges.clear();
     if (response->status / 100 != 3) return response;
     const Result<http::Url> next = nextUrl(request.url, response->location, "a redirect");
-    if (!next) return fail(next.error());
+    if (!next) return http::failed(next.error().cause);
     request.url = *next;
     if (next->origin != origin) request.authorization.clear();
   }
-  return fail("more than {} redirects", kMaxRedirects);
+  return http::failed(fmt::format("more than {} redirects", kMaxRedirects));
 }
 
-Result<std::string> readToken(const http::Response& response) {
-  if (response.status != 200) return fail("{}", http::describeStatus(response.status));
+Result<std::string> readToken(std::string_view body) {
   JsonReader reader;
-  const auto token = reader.parse(response.body).and_then([](const Json& root) {
+  const auto token = reader.parse(body).and_then([](const Json& root) {
     const std::string text = root["token"].text();
     return http::bearerAuthorization(text.empty() ? root["access_token"].text() : text);
   });
@@ -77,7 +77,10 @@ Result<std::string> fetchToken(Challenge challenge, const RegistrySession& sessi
   const std::string scope =
       challenge["scope"].empty() ? "repository:" + session.repository + ":pull" : challenge["scope"];
   url->target += "scope=" + http::percentEncoded(scope);
-  Result<std::string> token = sendFollowing({.url = *url, .authorization = session.login}, session).and_then(readToken);
+  const http::Outcome response = sendFollowing({.url = *url, .authorization = session.login}, session);
+  Result<std::string> token = !response                 ? fail("{}", response.error().cause)
+                              : response->status != 200 ? fail("{}", http::describeStatus(response->status))
+                                                        : readBody(*response, session.budget, readToken);
   if (!token) return fail("token service: {}", token.error().cause);
   return token;
 }
@@ -109,25 +112,24 @@ std::optional<Challenge> findChallenge(std::string_view header, std::string_view
   return found;
 }
 
-Result<http::Response> RegistrySession::request(const std::string& method, const std::string& path,
-                                                const std::string& accept) {
+http::Outcome RegistrySession::request(const std::string& method, const std::string& path, const std::string& accept) {
   const auto attempt = [&] {
     return sendFollowing({method, {registry, fmt::format("/v2/{}/{}", repository, path)}, accept, authorization},
                          *this);
   };
-  Result<http::Response> response = attempt();
-  if (std::exchange(mayBePlain, false) && !response && response.error().cause == http::kHandshakeFailed) {
+  http::Outcome response = attempt();
+  if (std::exchange(mayBePlain, false) && !response && response.error().kind == http::Failure::Kind::Handshake) {
     registry.tls = false;
     response = attempt();
   }
   if (response && response->status == 401 && authorization.empty()) {
     const Result<std::string> offered = meetChallenges(response->challenges, *this);
-    if (!offered) return fail(offered.error());
+    if (!offered) return http::failed(offered.error().cause);
     authorization = *offered;
     if (!authorization.empty()) response = attempt();
   }
-  if (response && response->status != 200) return fail("{}", http::describeStatus(response->status));
-  return response;
+  if (!response || response->status == 200) return response;
+  return http::failed(http::describeStatus(response->status), http::Failure::Kind::Status, response->status);
 }
 
 }  // namespace ergoguard::lookup

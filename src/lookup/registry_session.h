@@ -23,7 +23,7 @@ struct RegistrySession {
   std::string authorization;
 
   // `path` starts below the repository: "manifests/1.4". Any status but 200 is an error.
-  Result<http::Response> request(const std::string& method, const std::string& path, const std::string& accept);
+  http::Outcome request(const std::string& method, const std::string& path, const std::string& accept);
 };
 
 }  // namespace ergoguard::lookup

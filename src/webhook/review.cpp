@@ -1,148 +1,131 @@
 #include "webhook/review.h"
 
-#include "base/json.h"
+#include <algorithm>
+#include <span>
+
 #include "base/text.h"
-#include "kube/reader.h"
 #include "webhook/patch.h"
 
 namespace ergoguard::webhook {
 namespace {
 
-// Counts without parsing. What is nested too deep is left for the parser to name.
-bool hasTooManyValues(std::string_view json) {
-  if (json.size() <= kMaxValues) return false;
-  std::size_t values = 0;
-  std::int64_t depth = 0;
-  bool inString = false;
-  for (std::size_t at = 0; at < json.size() && std::cmp_less_equal(depth, kMaxNesting); ++at) {
-    const char c = json[at];
-    if (c == '\\') ++at;
-    if (c == '"') inString = !inString;
-    if (inString) continue;
-    const bool opens = c == '{' || c == '[';
-    if (opens) ++depth;
-    if (c == '}' || c == ']') --depth;
-    if ((opens || c == ',') && ++values > kMaxValues) return true;
+using Reason = http::Refusal::Reason;
+
+// The API server's limit on a request. A larger patch could only give a Pod that it cannot store.
+constexpr std::size_t kMaxPatchBytes = 3 * kMi;
+
+// Whether a mounted file could tell more of a container: it is a JVM, or it may run a script that starts one.
+bool mayUseMounts(const policy::ContainerVerdict& judged, const launch::Facts& facts) {
+  const kube::Container& container = *judged.container;
+  if (container.mounts.empty()) return false;
+  if (judged.launch.isJvm() || !container.command.empty()) return true;
+  if (!container.args.empty() && !container.args.front().starts_with('-')) return true;
+  const auto config = facts.images.find(container.image);
+  if (config == facts.images.end()) return false;
+  // The image's own start may be mounted over, and a shell's script may lead anywhere.
+  const auto leadsToMount = [&](const std::string& word) {
+    constexpr std::size_t kMostMountsCompared = 64;
+    return word == "-c" || container.mounts.size() > kMostMountsCompared ||
+           std::ranges::any_of(container.mounts, [&](const auto& mount) { return word.starts_with(mount.path); });
+  };
+  const auto leadsThere = [&](const std::vector<std::string>& words) {
+    constexpr std::size_t kFirstWords = 8;  // A program, behind wrappers such as tini.
+    return std::ranges::any_of(std::span(words).first(std::min(words.size(), kFirstWords)), leadsToMount);
+  };
+  return leadsThere(config->second->entrypoint) ||
+         leadsThere(container.args.empty() ? config->second->cmd : container.args);
+}
+
+// One review, which is read anew after each wait for lookups, so that it holds only its body meanwhile.
+struct Review {
+  // Nothing if it has to wait for `inquiry` first.
+  tl::expected<std::optional<Decision>, http::Refusal> attempt(std::string_view body) {
+    JsonReader reader;
+    const auto review = reader.parse(body);
+    if (!review) return refused(Reason::Json, "the body is {}", describe(review.error()));
+    const auto request = reader.finish(readRequest(*review));
+    if (!request) return refused(Reason::Review, "the body is no AdmissionReview: {}", describe(request.error()));
+
+    std::optional<Decision> decision(Decision{.route = route, .mayOptOut = config.policy.launch.allowOptOut});
+    try {
+      decision->envelope = readEnvelope(*request);
+      auto subject = reader.finish(readSubject(*request, size, route, decision->envelope, config));
+      if (!subject) decision->failure = std::move(subject.error());
+      if (subject && *subject && !judge(*decision, **subject, *request)) decision.reset();
+    } catch (const std::exception& error) {
+      decision->verdict = {};
+      decision->failure = Error{.cause = fmt::format("internal error: {}", error.what())};
+    }
+    return decision;
   }
-  return false;
-}
 
-void requireText(const Json& value, std::string_view wanted) {
-  if (const std::string found = value.text(); found != wanted) {
-    value.reject(fmt::format("expected {}, found {}", wanted, value ? inQuotes(found) : "nothing"));
+  // False if lookups are under way.
+  bool judge(Decision& decision, Subject& subject, const Json& request) {
+    const kube::Workload& workload = *subject.workload;
+    const kube::Workload* previous = subject.previous.get();
+    decision.envelope.kind = workload.kind;
+    decision.envelope.name = workload.name;
+    if (!inquiry) inquiry = lookups.inquire(workload, previous);
+    if (inquiry && !inquiry->isOver()) return false;
+    launch::Facts facts = inquiry ? inquiry->facts(workload, previous) : lookups.gather(workload, previous);
+    decision.verdict = policy::evaluate({.workload = workload,
+                                         .previous = previous,
+                                         .facts = facts,
+                                         .mode = route.mode,
+                                         .stage = subject.stage,
+                                         .isAbandoned = [this] { return isAbandoned = turn.hasClientLeft(); }},
+                                        config.policy);
+    const auto wantsMounts = [&](const policy::ContainerVerdict& judged) { return mayUseMounts(judged, facts); };
+    if (inquiry && std::ranges::any_of(decision.verdict.containers, wantsMounts) &&
+        inquiry->addMounts(workload, previous)) {
+      return false;
+    }
+    if (route.hook == Hook::Mutate) decision.patch = patchFor(request["object"], workload.pod, decision.verdict);
+    if (decision.patch.size() > kMaxPatchBytes) {
+      std::string().swap(decision.patch);
+      decision.verdict = {};
+      decision.failure = Error{.cause = "its patch would be larger than the limit of " + formatBytes(kMaxPatchBytes)};
+    }
+    decision.workload = std::move(subject.workload);
+    decision.failedLookups = std::move(facts.failedLookups);
+    return true;
   }
-}
 
-// The `request` of a review that can be answered.
-Json readRequest(const Json& review) {
-  if (!review) review.reject("expected a map, found null");
-  requireText(review["kind"], "AdmissionReview");
-  requireText(review["apiVersion"], "admission.k8s.io/v1");
-  Json request = review["request"];
-  if (!request) request.reject("is missing");
-  if (const Json uid = request["uid"]; uid.text().empty()) uid.reject("is missing");
-  return request;
-}
-
-Envelope readEnvelope(const Json& request) {
-  return {.uid = request["uid"].text(),
-          .operation = request["operation"].text(),
-          .subResource = request["subResource"].text(),
-          .kind = request["kind"]["kind"].text(),
-          .namespaceName = request["namespace"].text(),
-          .name = request["name"].text(),
-          .user = request["userInfo"]["username"].text(),
-          .dryRun = request["dryRun"].boolean().value_or(false)};
-}
-
-bool isUpdate(const Envelope& envelope) { return envelope.operation == "UPDATE"; }
-
-// Whether a request of this sort can bear on a JVM, whatever its object.
-bool concerns(Route route, const Envelope& envelope) {
-  const bool creates = envelope.operation == "CREATE" && envelope.subResource.empty();
-  if (route.hook == Hook::Mutate) {
-    return creates && (route.mode == policy::Mode::Inject || route.mode == policy::Mode::InjectSafe);
-  }
-  const bool updates = isUpdate(envelope) && (envelope.subResource.empty() || envelope.subResource == "resize");
-  return route.mode != policy::Mode::Off && (creates || updates);
-}
-
-// Nothing for a workload that this hook leaves alone.
-std::optional<policy::Stage> stageOf(Hook hook, const Envelope& envelope, const kube::Workload& workload) {
-  if (hook == Hook::Mutate) {
-    // The kubelet runs a static Pod from its own file, so a patch of the mirror would only tell a lie.
-    const bool mirror = workload.pod.annotations.contains("kubernetes.io/config.mirror");
-    return workload.isPod() && !mirror ? std::optional(policy::Stage::Planned) : std::nullopt;
-  }
-  if (!envelope.subResource.empty()) return workload.isPod() ? std::optional(policy::Stage::Resize) : std::nullopt;
-  return workload.isPod() ? policy::Stage::Admitted : policy::Stage::Planned;
-}
-
-std::unique_ptr<const kube::Workload> readObject(const Json& object, const Envelope& envelope,
-                                                 const config::Config& config) {
-  if (!object) object.reject("is missing");
-  if (const Json kind = object["kind"]; !kind) kind.reject("is missing");
-  std::optional<kube::Workload> workload = kube::readWorkload(object, config.customKinds);
-  if (!workload) return nullptr;
-  if (workload->pod.containers.size() > kMaxContainers) {
-    object.reject(fmt::format("has more than the limit of {} containers", kMaxContainers));
-  }
-  if (!envelope.namespaceName.empty()) workload->namespaceName = envelope.namespaceName;
-  return std::make_unique<const kube::Workload>(*std::move(workload));
-}
-
-// Fills in `decision`, unless reading the request leaves an error with `reader`.
-Result<void> judge(Decision& decision, const Json& request, JsonReader& reader, const config::Config& config,
-                   lookup::Lookups& lookups) {
-  const Route route = decision.route;
-  Envelope& envelope = decision.envelope = readEnvelope(request);
-  if (envelope.operation.empty()) request["operation"].reject("is missing");
-  const Json object = request["object"];
-  auto workload = concerns(route, envelope) ? readObject(object, envelope, config) : nullptr;
-  const auto previous = workload && isUpdate(envelope) ? readObject(request["oldObject"], envelope, config) : nullptr;
-  if (auto read = reader.finish(true); !read) return fail(std::move(read.error()));
-  const auto stage = workload ? stageOf(route.hook, envelope, *workload) : std::nullopt;
-  if (!stage) return {};
-
-  envelope.kind = workload->kind;
-  envelope.name = workload->name;
-  const launch::Facts facts = lookups.gather(*workload, previous.get());
-  policy::Verdict verdict = policy::evaluate({*workload, previous.get(), facts, route.mode, *stage}, config.policy);
-  if (route.hook == Hook::Mutate) decision.patch = patchFor(object, workload->pod, verdict);
-  decision.workload = std::move(workload);
-  decision.verdict = std::move(verdict);
-  decision.failedLookups = facts.failedLookups;
-  return {};
-}
+  const Route route;
+  const JsonSize size;
+  const config::Config& config;
+  lookup::Lookups& lookups;
+  http::Turn& turn;
+  std::unique_ptr<lookup::Inquiry> inquiry;
+  bool isAbandoned = false;  // Then the verdict was cut short, and must not be logged or counted.
+};
 
 }  // namespace
 
 tl::expected<Decision, http::Refusal> decide(Route route, std::string_view body, const config::Config& config,
-                                             lookup::Lookups& lookups) {
-  const auto refuse = [](http::Refusal::Reason reason, std::string cause) {
-    return tl::unexpected(http::Refusal{reason, std::move(cause)});
-  };
-  if (trim(body).empty()) return refuse(http::Refusal::Reason::Json, "the body is empty");
-  if (hasTooManyValues(body)) {
-    return refuse(http::Refusal::Reason::TooLarge,
-                  fmt::format("the body has more than the limit of {} JSON values", kMaxValues));
+                                             lookup::Lookups& lookups, http::Turn& turn) {
+  if (trim(body).empty()) return refused(Reason::Json, "the body is empty");
+  Review review{route, JsonSize(body), config, lookups, turn};
+  if (review.size.values > kMaxValues) {
+    return refused(Reason::TooLarge, "the body has more than the limit of {} JSON values", kMaxValues);
   }
-  JsonReader reader;
-  const auto review = reader.parse(body);
-  if (!review) return refuse(http::Refusal::Reason::Json, "the body is " + describe(review.error()));
-  const auto request = reader.finish(readRequest(*review));
-  if (!request)
-    return refuse(http::Refusal::Reason::Review, "the body is no AdmissionReview: " + describe(request.error()));
-
-  Decision decision{.route = route, .mayOptOut = config.policy.launch.allowOptOut};
-  try {
-    if (auto judged = judge(decision, *request, reader, config, lookups); !judged) {
-      decision.failure = std::move(judged.error());
+  while (true) {
+    if (auto started = turn.startWork(review.size.readingBytes() + policy::kMostWorkingBytes); !started) {
+      return tl::unexpected(std::move(started.error()));
     }
-  } catch (const std::exception& error) {
-    decision.failure = Error{.cause = fmt::format("internal error: {}", error.what())};
+    auto decision = review.attempt(body);
+    if (!decision) return tl::unexpected(std::move(decision.error()));
+    if (review.isAbandoned) return http::clientLeft();
+    if (*decision) return **std::move(decision);
+    turn.stopWork();
+    review.inquiry->wait([&] { return turn.hasClientLeft() || turn.isInTheWay(); });
   }
-  return decision;
+}
+
+tl::expected<Decision, http::Refusal> decide(Route route, std::string_view body, const config::Config& config,
+                                             lookup::Lookups& lookups) {
+  http::Turn unbounded;
+  return decide(route, body, config, lookups, unbounded);
 }
 
 }  // namespace ergoguard::webhook

@@ -1,8 +1,12 @@
 #include "webhook/serve.h"
 
+#include <condition_variable>
 #include <csignal>
+#include <cstdlib>
+#include <thread>
 
 #include <malloc.h>
+#include <sys/prctl.h>
 
 namespace ergoguard::webhook {
 namespace {
@@ -11,10 +15,20 @@ namespace {
 // large block freed it keeps such blocks too. Either would let a few large reviews stay resident for good.
 void boundAllocator() {
   // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs yet.
-  mallopt(M_ARENA_MAX, 8);
-  mallopt(M_MMAP_THRESHOLD, 256 * kKi);
+  mallopt(M_ARENA_MAX, 4);
+  mallopt(M_MMAP_THRESHOLD, 128 * kKi);
   mallopt(M_TRIM_THRESHOLD, kMi);
   // NOLINTEND(concurrency-mt-unsafe)
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);  // With huge pages, each thread's stack could take 2Mi.
+}
+
+// Ends the process unless it is destroyed within `time`. Nothing else breaks off a blocked write or a DNS query.
+std::jthread exitAfter(std::chrono::seconds time) {
+  return std::jthread([time](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    if (!std::condition_variable_any().wait_for(lock, stop, time, [&] { return stop.stop_requested(); })) std::_Exit(0);
+  });
 }
 
 // Blocks them, here and in the threads that start later, so that they arrive only where they are awaited.
@@ -46,6 +60,10 @@ Result<void> serve(const ServeOptions& options, std::ostream& log) {
     server->windDown();
     sigdelset(&signals, SIGHUP);
     awaitSignal(signals, options.shutdownDelay);
+    const std::jthread forReviews = exitAfter(std::chrono::seconds(12));
+    server->drain();
+    const std::jthread forTheRest = exitAfter(std::chrono::seconds(2));
+    server.reset();
   });
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <iosfwd>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -33,7 +35,7 @@ class Server {
   // Fails if a file cannot be used or an address cannot be bound. `log` must outlive the server.
   static Result<std::unique_ptr<Server>> start(const ServerOptions& options, std::ostream& log);
 
-  // Waits for the reviews that have begun.
+  // Drains, and then waits for the log's reader and for DNS queries, however long they take.
   ~Server();
 
   int port() const { return reviews_->address().port; }
@@ -45,6 +47,9 @@ class Server {
   // Turns readiness off, and goes on answering.
   void windDown();
 
+  // Stops taking reviews, and waits for those that have begun.
+  void drain();
+
  private:
   struct Rules {
     config::Config config;
@@ -55,10 +60,11 @@ class Server {
 
   Result<void> useCertificate(const std::vector<File>& files);
   Result<void> useConfig(const std::vector<File>& files);
+  void retire(std::shared_ptr<lookup::Lookups> lookups);
   void reportReload(const std::string& what, const Result<void>& result);
-  http::Service reviewSite(const http::Limits& limits);
-  http::Service probeSite();
-  tl::expected<http::Reply, http::Refusal> review(Route route, std::string_view body);
+  http::Service reviewService(const http::Limits& limits);
+  http::Service probeService();
+  tl::expected<http::Reply, http::Refusal> review(Route route, std::string_view body, http::Turn& turn);
 
   template <typename T>
   std::shared_ptr<const T> current(const std::shared_ptr<const T>& replaceable) {
@@ -70,6 +76,8 @@ class Server {
   Metrics metrics_;
   WatchedFiles certificateFiles_;
   WatchedFiles configFiles_;
+  const std::shared_ptr<http::MemoryBudget> memory_ = std::make_shared<http::MemoryBudget>();
+  std::list<std::future<void>> retiring_;
   std::mutex mutex_;  // For the two pointers below, not for what they point to.
   std::shared_ptr<const http::Tls> tls_;
   std::shared_ptr<const Rules> rules_;

@@ -28,7 +28,16 @@ class CacheTest : public testing::Test {
     return result ? std::get<ConfigMapAnswer>(*result).data->at("text") : result.error().cause;
   }
 
-  std::string ask(Cache& cache, const std::string& key) { return textOf(cache.answer({question(key)}).at(0)); }
+  std::vector<Result<Answer>> answerAll(Cache& cache, const std::vector<Question>& questions) const {
+    std::vector<Cache::Ticket> tickets;
+    std::ranges::transform(questions, std::back_inserter(tickets), std::bind_front(&Cache::ask, &cache));
+    cache.await(tickets, std::chrono::steady_clock::now() + patience);
+    std::vector<Result<Answer>> answers;
+    std::ranges::transform(tickets, std::back_inserter(answers), std::bind_front(&Cache::answer, &cache));
+    return answers;
+  }
+
+  std::string ask(Cache& cache, const std::string& key) { return textOf(answerAll(cache, {question(key)}).at(0)); }
 
   std::string askEach(Cache& cache, std::string_view keys) {
     std::string texts;
@@ -36,6 +45,7 @@ class CacheTest : public testing::Test {
     return texts;
   }
 
+  std::chrono::milliseconds patience = kAmpleTime;
   ManualClock clock;
   std::atomic<int> fetches = 0;
   std::atomic<bool> hanging = false;
@@ -76,11 +86,12 @@ TEST_F(CacheTest, TurnsAnExceptionIntoAFailure) {
   Cache cache(kAmpleTime, clock.reader());
   Question throwing = question("a");
   throwing.fetch = [](auto&&...) -> Result<Answer> { throw std::runtime_error("a server's words"); };
-  EXPECT_EQ(textOf(cache.answer({throwing}).at(0)), "internal error");
+  EXPECT_EQ(textOf(answerAll(cache, {throwing}).at(0)), "internal error");
 }
 
 TEST_F(CacheTest, ALateFetchFillsTheCacheAndALateRefreshUsesIt) {
-  Cache cache(10ms, clock.reader());
+  patience = 10ms;
+  Cache cache(patience, clock.reader());
   hanging = true;
   EXPECT_EQ(askEach(cache, "aa"), "timed out timed out ");
   hanging = false;
@@ -121,21 +132,22 @@ TEST_F(CacheTest, NobodyWaitsForAFetchThatHangs) {
 }
 
 TEST_F(CacheTest, OneDeadlineCoversAllQuestionsAndThreadsAreBounded) {
-  Cache cache(100ms, clock.reader(), {.threadsPerServer = 3, .waitingPerServer = 197});
+  patience = 100ms;
+  Cache cache(patience, clock.reader(), {.threadsPerServer = 3, .waitingPerServer = 197});
   hanging = true;
   std::vector<Question> questions(201);
   for (std::size_t i = 0; i < questions.size(); ++i) questions[i] = question(std::to_string(i));
   const auto start = std::chrono::steady_clock::now();
-  const std::vector<Result<Answer>> answers = cache.answer(questions);
+  const std::vector<Result<Answer>> answers = answerAll(cache, questions);
   EXPECT_LT(std::chrono::steady_clock::now() - start, 100 * 100ms);
   EXPECT_EQ(textOf(answers.at(199)), "timed out");
   EXPECT_EQ(textOf(answers.at(200)), "too many lookups are waiting");
   EXPECT_TRUE(eventually([&] { return fetches == 3; }));
 
   // Another server is not held up, and a refusal for want of room is not remembered.
-  EXPECT_TRUE(eventually([&] { return textOf(cache.answer({question("b", "other")}).at(0)) == "b4"; }));
+  EXPECT_TRUE(eventually([&] { return textOf(answerAll(cache, {question("b", "other")}).at(0)) == "b4"; }));
   hanging = false;
-  EXPECT_TRUE(eventually([&] { return cache.answer({questions.back()}).at(0).has_value(); }));
+  EXPECT_TRUE(eventually([&] { return answerAll(cache, {questions.back()}).at(0).has_value(); }));
 }
 
 TEST_F(CacheTest, DropsTheLeastRecentlyUsedEntry) {
@@ -150,7 +162,21 @@ TEST_F(CacheTest, KeepsWithinItsBytes) {
   clock.advance(30s);
   EXPECT_EQ(askEach(cache, "abab"), "a5 b6 a5 b6 ");
   padding = 30'000;
-  EXPECT_EQ(askEach(cache, "zzab"), "z7 z8 a5 b6 ");
+  EXPECT_EQ(ask(cache, "z"), "the cache has no room for the answer");
+  EXPECT_EQ(askEach(cache, "ab"), "a5 b6 ");
+}
+
+TEST_F(CacheTest, AnswersInUseCountAgainstItsBytes) {
+  Cache cache(kAmpleTime, clock.reader(), {.bytes = 15'000});
+  padding = 10'000;
+  EXPECT_EQ(ask(cache, "a"), "a1");
+  {
+    const Cache::Ticket inUse = cache.ask(question("a"));
+    EXPECT_EQ(ask(cache, "b"), "the cache has no room for the answer");
+    EXPECT_EQ(textOf(cache.answer(inUse)), "a1");
+  }
+  clock.advance(1s);
+  EXPECT_EQ(askEach(cache, "ba"), "b3 a4 ");
 }
 
 }  // namespace

@@ -110,6 +110,7 @@ TEST_F(RegistryTest, ContactsOnlyListedRegistries) {
     const launch::Facts facts = gather(image);
     EXPECT_THAT(facts.images, IsEmpty()) << image;
     EXPECT_THAT(facts.failedLookups, IsEmpty()) << image;
+    EXPECT_THAT(facts.lateImages, IsEmpty()) << image;
   }
   EXPECT_THAT(unlisted.takeRequests(), IsEmpty());
   EXPECT_THAT(registry.takeRequests(), IsEmpty());
@@ -198,6 +199,7 @@ TEST_F(RegistryTest, NamesTheCauseOfAFailure) {
     registry.on(kManifests + "1", reply);
     clock.advance(10s);
     EXPECT_THAT(gather(image).failedLookups, ElementsAre(fmt::format("image {}: {}", image, cause)));
+    EXPECT_THAT(gather(image).lateImages, ElementsAre(image));
   }
   EXPECT_THAT(gather(image + "@sha256:" + std::string(64, 'a')).failedLookups,
               ElementsAre("image " + image + "@sha256:aaaaaaaaaaaa...: 404 Not Found"));

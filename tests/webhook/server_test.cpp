@@ -7,13 +7,17 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "webhook/client.h"
+#include "support/https_client.h"
 #include "webhook/reviews.h"
 
 namespace ergoguard::webhook::test {
 namespace {
 
 namespace fs = std::filesystem;
+using http::test::Answer;
+using http::test::Client;
+using http::test::Identity;
+using http::test::post;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -178,7 +182,7 @@ TEST_F(ServerTest, TakesUpSwappedFilesAndKeepsTheOldOnesOverBad) {
   EXPECT_THAT(samples("ergoguard_last_reload_successful"), testing::IsEmpty());
   fs::remove(folder / "data");
   expectInUse("second", true, 4.1e9);
-  mount(first, first, "");
+  mount(first, first, "version: 1");
   expectInUse("first", false, 4e9);
 
   EXPECT_EQ(earlier->ask(post("/validate", smallPod.dump())).status, 200);
@@ -192,6 +196,19 @@ TEST_F(ServerTest, TakesUpSwappedFilesAndKeepsTheOldOnesOverBad) {
                                   path("config.yaml") + ":1: rules: expected a map, found a single value",
                                   path("tls.crt") + ": No such file or directory",
                                   path("config.yaml") + ": No such file or directory"));
+}
+
+TEST_F(ServerTest, AConfigThatTurnsEmptyIsRefused) {
+  mount(first, first, kSerialIsFine);
+  start();
+  for (const char* nothing : {"", " \n", "# rules:\n", "---\n"}) {
+    mount(first, first, nothing);
+    server->reload();
+    EXPECT_EQ(send("/validate/enforce", smallPod)["allowed"], true) << nothing;
+  }
+  const std::vector<json> lines = logged("reload failed; the old one stays");
+  ASSERT_EQ(lines.size(), 4);
+  EXPECT_EQ(lines[0]["error"], path("config.yaml") + ": is empty; for the defaults, write version: 1");
 }
 
 TEST_F(ServerTest, LosesNoReviewAcrossReloadsAndAnswersProbesMeanwhile) {
@@ -211,7 +228,7 @@ TEST_F(ServerTest, LosesNoReviewAcrossReloadsAndAnswersProbesMeanwhile) {
     clients[id] = std::async(std::launch::async, client, std::to_string(id));
   for (std::future<void>& running : clients) {
     const bool odd = versions % 2 == 1;
-    mount(odd ? second : first, odd ? second : first, odd ? kSerialIsFine : "");
+    mount(odd ? second : first, odd ? second : first, odd ? kSerialIsFine : "version: 1");
     server->reload();
     EXPECT_EQ(probe("/readyz").status, 200);
     EXPECT_EQ(probe("/metrics").status, 200);

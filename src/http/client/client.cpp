@@ -17,11 +17,11 @@ namespace {
 // The OCI specification's limit for a manifest. It is also more than the API server stores in one object.
 constexpr std::size_t kMaxBodyBytes = 4 * kMi;
 
-// Ends a request, at any stage, once its budget is spent. httplib's timeouts count for each read alone, and its stop()
-// waits for the connect and the handshake.
+// Ends a request, at any stage, once its budget is spent or its memory is recalled. httplib's timeouts count for each
+// read alone, and its stop() waits for the connect and the handshake.
 class Watchdog {
  public:
-  explicit Watchdog(const Budget& budget) : thread_([this, &budget] { run(budget); }) {}
+  Watchdog(const Budget& budget, const Loan& loan) : thread_([this, &budget, &loan] { run(budget, loan); }) {}
 
   // The socket is cut here too, which spares the wait for the server's TLS goodbye.
   ~Watchdog() {
@@ -42,9 +42,12 @@ class Watchdog {
   }
 
  private:
-  void run(const Budget& budget) {
+  void run(const Budget& budget, const Loan& loan) {
     std::unique_lock lock(mutex_);
-    ended_.wait_until(lock, budget.stop, budget.deadline, [&] { return over_; });
+    while (!over_ && !budget.isSpent() && !loan.isRecalled()) {
+      ended_.wait_until(lock, budget.stop, std::min(budget.deadline, Clock::now() + kGiveUpInterval),
+                        [&] { return over_; });
+    }
     over_ = true;
     if (socket_ >= 0) shutdown(socket_, SHUT_RDWR);
   }
@@ -56,26 +59,19 @@ class Watchdog {
   std::thread thread_;
 };
 
-std::chrono::milliseconds timeLeft(const Budget& budget) {
-  if (budget.stop.stop_requested()) return {};
-  return std::chrono::ceil<std::chrono::milliseconds>(budget.deadline - std::chrono::steady_clock::now());
-}
-
-bool isSpent(const Budget& budget) { return timeLeft(budget).count() <= 0; }
-
-std::string_view causeOf(httplib::Error error, const Budget& budget) {
-  if (isSpent(budget)) return "timed out";
+tl::unexpected<Failure> failureOf(httplib::Error error, const Budget& budget) {
+  if (budget.isSpent()) return failed("timed out");
   switch (error) {
     case httplib::Error::Connection:
-      return "cannot connect";
+      return failed("cannot connect");
     case httplib::Error::SSLConnection:
-      return kHandshakeFailed;
+      return failed("the TLS handshake failed", Failure::Kind::Handshake);
     case httplib::Error::SSLServerVerification:
-      return "the server's certificate is not trusted";
+      return failed("the server's certificate is not trusted");
     case httplib::Error::SSLServerHostnameVerification:
-      return "the server's certificate is for another name";
+      return failed("the server's certificate is for another name");
     default:
-      return "the answer broke off or is not HTTP";
+      return failed("the answer broke off or is not HTTP");
   }
 }
 
@@ -87,17 +83,21 @@ std::unique_ptr<httplib::ClientImpl> clientFor(const Origin& origin, const Trust
   return client;
 }
 
-Result<std::string> readBody(httplib::ClientImpl::StreamHandle& stream, const Budget& budget) {
+tl::expected<std::string, Failure> receiveBody(httplib::ClientImpl::StreamHandle& stream, const Budget& budget,
+                                               Loan& loan) {
+  const std::size_t stated = stream.response->get_header_value_u64("Content-Length");
+  const std::size_t most = stated > 0 ? std::min(stated, kMaxBodyBytes) : kMaxBodyBytes;
   std::string body;
-  std::array<char, 16 * kKi> block{};
+  std::array<char, 4 * kKi> block{};
   ssize_t count = 0;
   while ((count = stream.read(block.data(), block.size())) > 0) {
+    const std::size_t size = body.size() + count;
+    if (size > kMaxBodyBytes) return failed("the answer is larger than " + formatBytes(kMaxBodyBytes));
+    if (!loan.growTo(size, most, [&] { return budget.isSpent(); })) break;
+    if (size > kUnborrowedBytes) body.reserve(most);  // Growing in steps would hold it twice.
     body.append(block.data(), count);
-    if (body.size() > kMaxBodyBytes) return fail("the answer is larger than {}", formatBytes(kMaxBodyBytes));
   }
-  if (count < 0 || isSpent(budget) || body.size() < stream.response->get_header_value_u64("Content-Length")) {
-    return fail("{}", causeOf(httplib::Error::Read, budget));
-  }
+  if (count != 0 || budget.isSpent() || body.size() < stated) return failureOf(httplib::Error::Read, budget);
   return body;
 }
 
@@ -140,12 +140,13 @@ Result<Trust> trustBesideSystem(const std::string& pem) {
   return trust;
 }
 
-Result<Response> send(const Request& request, const Trust& trust, const Budget& budget) {
-  const std::chrono::milliseconds timeout = timeLeft(budget);
-  if (timeout.count() <= 0) return fail("timed out");
+Outcome send(const Request& request, const Trust& trust, const Budget& budget) {
+  const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(budget.deadline - Clock::now());
+  if (budget.isSpent()) return failed("timed out");
+  auto loan = std::make_unique<Loan>(budget.memory->transit);
   const std::unique_ptr<httplib::ClientImpl> client = clientFor(request.url.origin, trust);
   httplib::ClientImpl::StreamHandle stream;
-  Watchdog watchdog(budget);
+  Watchdog watchdog(budget, *loan);
   client->set_socket_options([&](int socket) { watchdog.watch(socket); });
   client->set_tcp_nodelay(true);
   client->set_connection_timeout(timeout);
@@ -159,11 +160,12 @@ Result<Response> send(const Request& request, const Trust& trust, const Budget& 
   if (!request.authorization.empty()) headers.emplace("Authorization", request.authorization);
   // Get() would re-encode the query, and so break the signed URLs that registries redirect to.
   stream = client->open_stream(request.method, request.url.target, {}, headers);
-  if (!stream.is_valid()) return fail("{}", causeOf(stream.error, budget));
+  if (!stream.is_valid()) return failureOf(stream.error, budget);
 
   Response response = headOf(*stream.response);
   if (response.status != httplib::OK_200 || request.method == "HEAD") return response;
-  return readBody(stream, budget).map([&](std::string body) {
+  return receiveBody(stream, budget, *loan).map([&](std::string body) {
+    response.loan = std::move(loan);
     response.body = std::move(body);
     return std::move(response);
   });
@@ -184,7 +186,8 @@ std::string basicAuthorization(const std::string& user, const std::string& passw
 
 Result<std::string> bearerAuthorization(std::string_view token) {
   token = trim(token);
-  if (token.empty() || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
+  if (token.empty() || token.size() > 64 * kKi ||
+      !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
     return fail("holds no bearer token");
   }
   return "Bearer " + std::string(token);

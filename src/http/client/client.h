@@ -10,6 +10,7 @@
 #include <openssl/types.h>
 
 #include "base/result.h"
+#include "http/memory_budget.h"
 #include "http/url.h"
 
 namespace ergoguard::http {
@@ -25,6 +26,9 @@ Result<Trust> trustBesideSystem(const std::string& pem);
 struct Budget {
   std::chrono::steady_clock::time_point deadline;
   std::stop_token stop;
+  std::shared_ptr<MemoryBudget> memory = std::make_shared<MemoryBudget>();
+
+  bool isSpent() const { return stop.stop_requested() || Clock::now() >= deadline; }
 };
 
 struct Request {
@@ -40,13 +44,27 @@ struct Response {
   std::string location;
   std::string contentDigest;
   std::vector<std::string> challenges;  // WWW-Authenticate.
+  std::unique_ptr<Loan> loan;           // For the body.
 };
 
-inline constexpr std::string_view kHandshakeFailed = "the TLS handshake failed";
+// Why a request gave no usable response.
+struct Failure {
+  enum class Kind { Handshake, Status, Other };
+
+  Kind kind = Kind::Other;
+  int status = 0;  // For Kind::Status.
+  std::string cause;
+};
+
+using Outcome = tl::expected<Response, Failure>;
+
+inline tl::unexpected<Failure> failed(std::string cause, Failure::Kind kind = Failure::Kind::Other, int status = 0) {
+  return tl::unexpected(Failure{kind, status, std::move(cause)});
+}
 
 // One request on its own connection. It follows no redirect, and refuses a body over 4Mi. An error holds nothing of
 // the request or the response.
-Result<Response> send(const Request& request, const Trust& trust, const Budget& budget);
+Outcome send(const Request& request, const Trust& trust, const Budget& budget);
 
 // "401 Unauthorized", in our words and not the server's.
 std::string describeStatus(int status);

@@ -1,25 +1,38 @@
 #include "http/server/connection.h"
 
 #include <algorithm>
+#include <array>
 
+#include <netdb.h>
 #include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "http/server/tls.h"
 
 namespace ergoguard::http {
 namespace {
 
-// Whether any of `watched` is ready before `deadline`.
-bool pollUntil(std::span<pollfd> watched, Clock::time_point deadline) {
-  while (true) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    if (left <= 0) return false;
-    const int ready = poll(watched.data(), watched.size(), static_cast<int>(left));
-    if (ready >= 0 || errno != EINTR) return ready > 0;
+// Whether any of `watched` is ready within `time`.
+bool pollFor(std::span<pollfd> watched, Clock::duration time) {
+  const auto millis = std::max<std::int64_t>(std::chrono::ceil<std::chrono::milliseconds>(time).count(), 0);
+  return TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), static_cast<int>(millis))) > 0;
+}
+
+std::string peerOf(int socket) {
+  sockaddr_storage address{};
+  socklen_t size = sizeof address;
+  std::array<char, NI_MAXHOST> host{};
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  if (getpeername(socket, generic, &size) == 0) {
+    getnameinfo(generic, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
   }
+  return host.data();
 }
 
 }  // namespace
+
+Connection::Connection(int socket) : socket_(socket), peer_(peerOf(socket)) {}
 
 Connection::~Connection() {
   if (tls_ && SSL_is_init_finished(tls_.get()) == 1) SSL_shutdown(tls_.get());
@@ -28,12 +41,13 @@ Connection::~Connection() {
 
 bool Connection::awaitClient(Clock::duration patience, int interrupt) {
   if (!unread_.empty() || (tls_ && SSL_has_pending(tls_.get()) == 1)) return true;
-  // A client that has only just been answered may be sending its next review, and would lose it.
+  // A client that has only just been answered may be sending its next request, and would lose it.
   constexpr Clock::duration kGrace = std::chrono::milliseconds(250);
-  const Clock::time_point start = Clock::now();
   std::array<pollfd, 2> watched = {{{socket_, POLLIN, 0}, {interrupt, POLLIN, 0}}};
-  if (pollUntil(std::span(watched).first(1), start + std::min(kGrace, patience))) return true;
-  return pollUntil(watched, start + patience) && watched[0].revents != 0;
+  waitingSince_ = Clock::now();
+  if (!pollFor(std::span(watched).first(1), std::min(kGrace, patience))) pollFor(watched, patience - kGrace);
+  waitingSince_ = Clock::time_point::max();
+  return watched[0].revents != 0 && fault_ == Fault::None;
 }
 
 bool Connection::hungUp() const {
@@ -41,18 +55,37 @@ bool Connection::hungUp() const {
   return recv(socket_, &first, 1, MSG_PEEK) <= 0;
 }
 
-void Connection::allow(Clock::duration time, std::size_t headBytes) {
-  deadline_ = Clock::now() + time;
-  headBytesLeft_ = headBytes;
+bool Connection::hasLeft() const {
+  std::array<pollfd, 1> watched = {{{socket_, POLLRDHUP, 0}}};
+  return pollFor(watched, {});
+}
+
+void Connection::allow(Clock::duration time, const Loan* loan) {
+  allowed_ = time;
+  waited_ = {};
+  loan_ = loan;
+}
+
+void Connection::evict() {
+  fault_ = Fault::InTheWay;
+  ::shutdown(socket_, SHUT_RDWR);
 }
 
 bool Connection::await(short events) {
   std::array<pollfd, 1> watched = {{{socket_, events, 0}}};
-  timedOut_ = timedOut_ || !pollUntil(watched, deadline_);
-  return !timedOut_;
+  const Clock::time_point since = waitingSince_ = Clock::now() - waited_;
+  while (fault_ == Fault::None && watched[0].revents == 0) {
+    const Clock::duration left = allowed_ - waited_;
+    pollFor(watched, loan_ != nullptr ? std::min<Clock::duration>(left, kGiveUpInterval) : left);
+    waited_ = Clock::now() - since;
+    if (waited_ >= allowed_) fault_ = Fault::TimedOut;
+    if (loan_ != nullptr && loan_->isRecalled()) fault_ = Fault::InTheWay;
+  }
+  waitingSince_ = Clock::time_point::max();
+  return fault_ == Fault::None;
 }
 
-// Repeats a call that would block on `events`, or on whichever TLS needs, until it gives a result or the deadline.
+// Repeats a call that would block on `events`, or on whichever TLS needs, until it gives a result or time is up.
 template <typename Call>
 ssize_t Connection::retry(short events, Call call) {
   while (true) {
@@ -73,7 +106,7 @@ Result<void> Connection::handshake(SSL_CTX& context) {
   tls_.reset(SSL_new(&context));
   const bool ready = tls_ && SSL_set_fd(tls_.get(), socket_) == 1;
   if (ready && retry(POLLIN, [&] { return SSL_accept(tls_.get()); }) > 0) return {};
-  return fail("the TLS handshake failed: {}", timedOut_ ? "it took too long" : takeTlsError());
+  return fail("the TLS handshake failed: {}", fault_ != Fault::None ? "it took too long" : takeTlsError());
 }
 
 ssize_t Connection::receive(std::span<char> into) {
@@ -83,61 +116,53 @@ ssize_t Connection::receive(std::span<char> into) {
   });
 }
 
-std::size_t Connection::takeUnread(std::span<char> into) {
-  const std::size_t count = std::min(into.size(), unread_.size());
-  std::copy_n(unread_.begin(), count, into.begin());
-  unread_ = unread_.subspan(count);
-  return count;
-}
-
-ssize_t Connection::read(char* bytes, std::size_t size) {
-  headTooLarge_ = headBytesLeft_ == 0;
-  if (headTooLarge_) return -1;
-  if (unread_.empty()) {
-    const ssize_t received = receive(buffer_);
-    if (received < 0) return -1;
-    unread_ = std::span(buffer_).first(received);
+std::string_view Connection::readThrough(std::string_view end, std::size_t most) {
+  constexpr std::size_t kBlockBytes = 512;
+  buffer_.erase(0, buffer_.size() - unread_.size());
+  if (buffer_.capacity() > 2 * kBlockBytes) buffer_.shrink_to_fit();
+  std::size_t found = buffer_.find(end);
+  while (found == std::string::npos && buffer_.size() < most) {
+    std::array<char, kBlockBytes> block;
+    const ssize_t received = receive(std::span(block).first(std::min(kBlockBytes, most - buffer_.size())));
+    if (received < 0) break;
+    const std::size_t searched = buffer_.size() - std::min(buffer_.size(), end.size());
+    found = buffer_.append(block.data(), received).find(end, searched);
   }
-  const std::size_t count = takeUnread({bytes, std::min(size, headBytesLeft_)});
-  headBytesLeft_ -= count;
-  return static_cast<ssize_t>(count);
+  const std::size_t size = found == std::string::npos ? buffer_.size() : found + end.size();
+  unread_ = std::string_view(buffer_).substr(size);
+  return {buffer_.data(), size};
 }
 
-bool Connection::readBody(std::span<char> body) {
-  body = body.subspan(takeUnread(body));
-  while (!body.empty()) {
-    const ssize_t received = receive(body);
+bool Connection::read(std::span<char> into) {
+  const std::size_t buffered = unread_.copy(into.data(), into.size());
+  unread_.remove_prefix(buffered);
+  for (into = into.subspan(buffered); !into.empty();) {
+    const ssize_t received = receive(into);
     if (received < 0) return false;
-    body = body.subspan(received);
+    into = into.subspan(received);
   }
   return true;
 }
 
-ssize_t Connection::write(const char* bytes, std::size_t size) {
-  return retry(POLLOUT, [&]() -> ssize_t {
-    return tls_ ? SSL_write(tls_.get(), bytes, static_cast<int>(size)) : send(socket_, bytes, size, MSG_NOSIGNAL);
-  });
+bool Connection::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = retry(POLLOUT, [&]() -> ssize_t {
+      return tls_ ? SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size()))
+                  : send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    });
+    if (sent < 0) return false;
+    bytes.remove_prefix(sent);
+  }
+  return true;
 }
 
 void Connection::linger() {
   if (tls_ && SSL_is_init_finished(tls_.get()) == 1) SSL_shutdown(tls_.get());
   tls_.reset();
   ::shutdown(socket_, SHUT_WR);
-  constexpr std::size_t kDiscardBytes = 1 << 16;
-  std::vector<char> discarded(kDiscardBytes);
-  while (await(POLLIN) && recv(socket_, discarded.data(), discarded.size(), 0) > 0) {
+  // With MSG_TRUNC, TCP drops the bytes and needs no buffer.
+  while (await(POLLIN) && recv(socket_, nullptr, kMi, MSG_TRUNC) > 0) {
   }
-}
-
-std::string Connection::peer() const {
-  sockaddr_storage address{};
-  socklen_t size = sizeof address;
-  std::array<char, NI_MAXHOST> host{};
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  if (getpeername(socket_, generic, &size) == 0) {
-    getnameinfo(generic, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
-  }
-  return host.data();
 }
 
 }  // namespace ergoguard::http

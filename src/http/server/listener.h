@@ -11,9 +11,10 @@
 
 namespace ergoguard::http {
 
-class Http;
+class Connection;
 
-// Accepts connections for a service, and gives each a thread. When there are too many, the idle ones make room.
+// Accepts connections for a service, and gives each a thread. When all places are taken, the client that has kept the
+// server waiting longest makes room.
 class Listener {
  public:
   static Result<std::unique_ptr<Listener>> start(const Address& address, Service service);
@@ -28,18 +29,23 @@ class Listener {
   void windDown() { closing_ = true; }
 
  private:
-  Listener(std::unique_ptr<Http> http, Address address, std::size_t maxConnections);
+  struct Thread {
+    std::weak_ptr<Connection> connection;  // The thread owns it, so that the socket closes as soon as it is done.
+    std::future<void> done;
+  };
+
+  Listener(int socket, Address address, Service service);
 
   void acceptAll();
   void makeRoom();
 
-  std::unique_ptr<Http> http_;
-  Address address_;
-  std::size_t maxConnections_;
-  int letIdleGo_;  // An eventfd, readable while idle connections should close.
+  const int socket_;
+  const Address address_;
+  const Service service_;
+  const int letIdleGo_;  // An eventfd, readable once idle connections should close.
   std::atomic<bool> closing_ = false;
   std::atomic<bool> stopping_ = false;
-  std::list<std::future<void>> conversations_;
+  std::list<Thread> threads_;
   std::thread acceptor_;
 };
 

@@ -3,16 +3,29 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
+#include <tl/expected.hpp>
 
 namespace ergoguard::http {
 
-// Why a request gets no review in answer.
+// Why a request is turned away. `Json` and `Review` are for handlers to give.
 struct Refusal {
   enum class Reason { Tls, Http, Timeout, Path, Method, Length, Encoding, TooLarge, Busy, Json, Review };
 
   Reason reason;
   std::string cause;
 };
+
+template <typename... Args>
+tl::unexpected<Refusal> refused(Refusal::Reason reason, fmt::format_string<Args...> cause, Args&&... args) {
+  return tl::unexpected(Refusal{reason, fmt::format(cause, std::forward<Args>(args)...)});
+}
+
+inline tl::unexpected<Refusal> clientLeft() {
+  return refused(Refusal::Reason::Timeout, "the client left before the answer");
+}
 
 struct RefusalKind {
   std::string_view label;

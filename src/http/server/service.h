@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/units.h"
+#include "http/memory_budget.h"
 #include "http/server/refusal.h"
 #include "http/server/tls.h"
 
@@ -17,11 +18,12 @@ struct Limits {
   std::size_t connections = 512;  // Each has a thread.
   std::size_t headBytes = 16 * kKi;
   std::size_t bodyBytes = 8 * kMi;  // A review holds two objects of up to 3Mi.
-  // Bodies over the first size share the second. Smaller ones, which is nearly all, never wait.
-  std::size_t smallBodyBytes = 64 * kKi;
-  std::size_t largeBodiesBytes = 16 * kMi;
-  // For each of: a new client's first byte, its handshake, a whole request, a whole response.
+  // How long a client may keep the server waiting, for each of: its first byte, its handshake, a request, a response.
   std::chrono::milliseconds step = std::chrono::seconds(5);
+  // The same once all connections are taken and another client wants one.
+  std::chrono::milliseconds stepWhenFull{250};
+  // How long a request may wait for memory. The API server waits no longer for a webhook.
+  std::chrono::milliseconds queue = std::chrono::seconds(30);
   // Longer than the API server's 90 s, so that it never sends on a connection that is being closed.
   std::chrono::milliseconds idle = std::chrono::seconds(120);
 };
@@ -32,15 +34,31 @@ struct Reply {
   int status = 200;
 };
 
+// A handler's view of the request that it answers. As it stands, it sets no bounds.
+class Turn {
+ public:
+  virtual ~Turn() = default;
+
+  // Waits for the memory to work in, which covers the reply too. A refusal is the handler's to return.
+  virtual tl::expected<void, Refusal> startWork(std::size_t /*bytes*/) { return {}; }
+  // Gives it back. A handler must, before it waits for anything.
+  virtual void stopWork() {}
+
+  virtual bool hasClientLeft() { return false; }
+  // Whether others need the memory that the body takes, so that a wait should end.
+  virtual bool isInTheWay() { return false; }
+};
+
 // What a listener serves. Its functions are called from many threads.
 struct Service {
-  using Handler = std::function<tl::expected<Reply, Refusal>(std::string_view body)>;
+  using Handler = std::function<tl::expected<Reply, Refusal>(std::string_view body, Turn&)>;
 
   std::string method;
   std::map<std::string, Handler, std::less<>> handlers;  // By path.
   std::function<std::shared_ptr<const Tls>()> tls;       // Without it, plain HTTP.
   std::function<void(const Refusal&, const std::string& peer)> onRefusal = [](const Refusal&, const std::string&) {};
   Limits limits;
+  std::shared_ptr<MemoryBudget> memory = std::make_shared<MemoryBudget>();
 };
 
 }  // namespace ergoguard::http

@@ -6,9 +6,9 @@
 #include <openssl/ssl.h>
 
 #include "base/text.h"
-#include "webhook/client.h"
+#include "support/https_client.h"
 
-namespace ergoguard::webhook::test {
+namespace ergoguard::http::test {
 namespace {
 
 using namespace std::chrono_literals;
@@ -19,21 +19,33 @@ using testing::HasSubstr;
 class ListenerTest : public testing::Test {
  protected:
   void start(const File* clientCa = nullptr) {
-    const auto tls = std::make_shared<const http::Tls>(
-        http::loadTls({"", identity.certificatePem()}, {"", identity.keyPem()}, clientCa).value());
-    http::Service service{.method = "POST", .tls = [tls] { return std::shared_ptr(tls); }, .limits = limits};
-    service.handlers["/size"] = [](std::string_view body) { return http::Reply{std::to_string(body.size())}; };
-    service.handlers["/echo"] = [](std::string_view body) { return http::Reply{std::string(body)}; };
-    service.handlers["/hold"] = [this](std::string_view) {
+    const auto tls = std::make_shared<const Tls>(
+        loadTls({"", identity.certificatePem()}, {"", identity.keyPem()}, clientCa).value());
+    Service service{
+        .method = "POST", .tls = [tls] { return std::shared_ptr(tls); }, .limits = limits, .memory = memory};
+    service.handlers["/size"] = [](std::string_view body, Turn&) { return Reply{std::to_string(body.size())}; };
+    service.handlers["/echo"] = [](std::string_view body, Turn&) { return Reply{std::string(body)}; };
+    service.handlers["/hold"] = [this](std::string_view, Turn&) {
       entered.count_down();
       released.wait();
-      return http::Reply{"held"};
+      return Reply{"held"};
     };
-    service.onRefusal = [this](const http::Refusal& refusal, const std::string& peer) {
+    service.handlers["/large"] = [](std::string_view, Turn& turn) {
+      return turn.startWork(40 * kMi).map([] { return Reply{std::string(30 * kMi, 'x')}; });
+    };
+    service.handlers["/work"] = [](std::string_view, Turn& turn) {
+      return turn.startWork(20 * kMi).map([] { return Reply{"done"}; });
+    };
+    service.handlers["/endless"] = [this](std::string_view, Turn& turn) {
+      entered.count_down();
+      while (!turn.hasClientLeft()) std::this_thread::sleep_for(1ms);
+      return clientLeft();
+    };
+    service.onRefusal = [this](const Refusal& refusal, const std::string& peer) {
       const std::lock_guard lock(mutex);
       refusals.push_back(fmt::format("{} {}: {}", peer, kindOf(refusal).label, refusal.cause));
     };
-    listener = http::Listener::start({"127.0.0.1", 0}, service).value();
+    listener = Listener::start({"127.0.0.1", 0}, service).value();
     port = listener->address().port;
   }
 
@@ -49,13 +61,14 @@ class ListenerTest : public testing::Test {
   }
 
   const Identity identity{"server"};
-  http::Limits limits{.step = 60s};
+  Limits limits{.step = 60s};
+  std::shared_ptr<MemoryBudget> memory = std::make_shared<MemoryBudget>();
   std::latch entered{1};
   std::latch released{1};
   std::mutex mutex;
   std::vector<std::string> refusals;
   int port = 0;
-  std::unique_ptr<http::Listener> listener;
+  std::unique_ptr<Listener> listener;
 };
 
 TEST_F(ListenerTest, OneConnectionTakesRequestsHoweverTheyArePacked) {
@@ -80,6 +93,10 @@ TEST_F(ListenerTest, ABadRequestIsToldWhyAndItsConnectionEnds) {
       {post("/else%0awhere", "{}"), R"(404 nothing is served at "/else where")"},
       {"GET /echo HTTP/1.1\r\n\r\n", R"(405 expected POST, found "GET")"},
       {"hello\r\n\r\n", "400 the request is not valid HTTP/1.1"},
+      {"POST /echo HTTP/2\r\n\r\n", "400 the request is not valid HTTP/1.1"},
+      {line + "Content-Length : 2\r\n\r\nab", "400 the request is not valid HTTP/1.1"},
+      {line + "A: b\nContent-Length: 2\r\n\r\nab", "400 the request is not valid HTTP/1.1"},
+      {line + "A: b\r\n folded\r\n\r\n", "400 the request is not valid HTTP/1.1"},
       {line + "Content-Length: -1\r\n\r\n", "400 the Content-Length is not a size"},
       {line + "Content-Length: 1\r\nContent-Length: 2\r\n\r\nab", "400 the request is not valid HTTP/1.1"},
       {line + "Transfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n",
@@ -112,7 +129,7 @@ TEST_F(ListenerTest, SlowAndIdleClientsAreCutOff) {
       {[&] { return Client(port).receive().line(); }, "0 "},
       {[&] { return connect()->receive().line(); }, "0 "},
       {[&] { return drip(*std::make_unique<Client>(port), "\x16\x03\x01\x10\x01"); }, "0 "},
-      {[&] { return drip(*connect(), "POST /"); }, "0 "},
+      {[&] { return drip(*connect(), "POST /"); }, timedOut},
       {[&] { return drip(*connect(), "POST /echo HTTP/1.1\r\nA: "); }, timedOut},
       {[&] { return drip(*connect(), "POST /echo HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"); }, timedOut},
       {[&] {
@@ -147,26 +164,67 @@ TEST_F(ListenerTest, IdleConnectionsMakeRoomAndABusyOneDoesNot) {
   EXPECT_EQ(busy->receive().body, "held");
 }
 
-TEST_F(ListenerTest, LargeBodiesWaitForMemoryAndSmallOnesDoNot) {
-  limits.smallBodyBytes = 10;
-  limits.largeBodiesBytes = 100;
+TEST_F(ListenerTest, ClientsThatStallAnywhereMakeRoom) {
+  limits.connections = 1;
   start();
-  const auto first = connect();
-  first->send(post("/hold", std::string(60, 'x')));
-  entered.wait();
-  const auto second = connect();
-  second->send(post("/size", std::string(60, 'x')));
-  EXPECT_EQ(connect()->ask(post("/size", std::string(10, 'x'))).body, "10");
-  EXPECT_FALSE(second->hasSomethingWithin(100));
-  released.count_down();
-  EXPECT_EQ(second->receive().body, "60");
+  Client inHandshake(port);
+  inHandshake.send("\x16");
+  const auto inHead = connect();
+  inHead->send("POST /");
+  const auto inBody = connect();
+  inBody->send("POST /echo HTTP/1.1\r\nContent-Length: 9\r\n\r\n");
+  const auto lingering = connect();
+  EXPECT_EQ(lingering->ask(post("/nowhere", "")).status, 404);
+  EXPECT_EQ(connect()->ask(post("/echo", "in")).body, "in");
 }
 
-TEST_F(ListenerTest, ALargeBodyWaitsNoLongerThanAnyRequest) {
-  limits = {.smallBodyBytes = 10, .largeBodiesBytes = 20, .step = 1s};
+TEST_F(ListenerTest, LargeBodiesWaitForMemoryAndSmallOnesDoNot) {
   start();
-  EXPECT_EQ(connect()->ask(post("/size", std::string(21, 'x'))).line(),
-            "429 too many large bodies at once; try again\n");
+  Loan others(memory->transit);
+  ASSERT_TRUE(others.growTo(memory->transit.capacity(), 0, {}));
+  const auto large = connect();
+  large->send(post("/size", std::string(20'000, 'x')));
+  EXPECT_EQ(connect()->ask(post("/size", std::string(16'000, 'x'))).body, "16000");
+  EXPECT_FALSE(large->hasSomethingWithin(100));
+  others.shrinkTo(0);
+  EXPECT_EQ(large->receive().body, "20000");
+}
+
+TEST_F(ListenerTest, TheWaitForMemoryHasAnEnd) {
+  limits.queue = 100ms;
+  start();
+  Loan others(memory->work);
+  ASSERT_TRUE(others.growTo(memory->work.capacity(), 0, {}));
+  EXPECT_EQ(connect()->ask(post("/work", "")).line(), "429 too many large requests at once; try again\n");
+}
+
+TEST_F(ListenerTest, AStalledUploadHoldsWhatItSentAndOnlyUntilOthersNeedIt) {
+  start();
+  const std::string largest = post("/size", std::string(limits.bodyBytes, 'x'));
+  const std::array announced = {connect(), connect(), connect()};
+  for (const auto& client : announced) client->send(largest.substr(0, 1000));
+  const std::array stalled = {connect(), connect()};
+  for (const auto& client : stalled) client->send(largest.substr(0, largest.size() - 1));
+  EXPECT_EQ(connect()->ask(largest).status, 200);
+  EXPECT_EQ(announced[0]->ask(largest.substr(1000)).status, 200);
+}
+
+TEST_F(ListenerTest, AClientThatDoesNotReadLosesItsResponseToOneThatNeedsTheMemory) {
+  start();
+  const auto deaf = connect();
+  deaf->send(post("/large", ""));
+  ASSERT_TRUE(deaf->hasSomethingWithin(30'000));
+  EXPECT_EQ(connect()->ask(post("/work", "")).body, "done");
+  EXPECT_EQ(deaf->receive().status, 0);
+}
+
+TEST_F(ListenerTest, AHandlerLearnsThatItsClientHasLeft) {
+  start();
+  auto client = connect();
+  client->send(post("/endless", ""));
+  entered.wait();
+  client.reset();
+  EXPECT_THAT(refusalsAtTheEnd(), ElementsAre("127.0.0.1 timeout: the client left before the answer"));
 }
 
 TEST_F(ListenerTest, StoppingFinishesWhatHasBegunAndLetsIdleClientsGo) {
@@ -214,17 +272,17 @@ TEST_F(ListenerTest, AClientCaAdmitsOnlyItsOwnClients) {
 
 TEST_F(ListenerTest, APortInUseIsAnError) {
   start();
-  const auto second = http::Listener::start({"127.0.0.1", port}, {});
+  const auto second = Listener::start({"127.0.0.1", port}, {});
   ASSERT_FALSE(second);
   EXPECT_EQ(second.error().cause, fmt::format("cannot listen on 127.0.0.1:{}: Address already in use", port));
 }
 
 TEST(Address, IsHostAndPort) {
   for (const char* text : {"127.0.0.1:0", "localhost:65535", "[::1]:8443", ":8443"}) {
-    EXPECT_EQ(toString(http::parseAddress(text).value()), text);
+    EXPECT_EQ(toString(parseAddress(text).value()), text);
   }
   for (const char* text : {"", "8443", "host:", "host:https", "host:-1", "host:65536", "::1", "[::1]", "https://a:1"}) {
-    const Result<http::Address> address = http::parseAddress(text);
+    const Result<Address> address = parseAddress(text);
     ASSERT_FALSE(address) << text;
     EXPECT_EQ(address.error().cause,
               fmt::format(R"(expected HOST:PORT, such as 127.0.0.1:8443, [::1]:8443 or :8443, found "{}")", text));
@@ -232,4 +290,4 @@ TEST(Address, IsHostAndPort) {
 }
 
 }  // namespace
-}  // namespace ergoguard::webhook::test
+}  // namespace ergoguard::http::test

@@ -1,7 +1,10 @@
-#include "webhook/client.h"
+#pragma once
 
 #include <array>
+#include <memory>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -11,13 +14,53 @@
 #include <poll.h>
 #include <unistd.h>
 
-namespace ergoguard::webhook::test {
+#include "support/pki.h"
 
-std::string post(std::string_view path, std::string_view body) {
+namespace ergoguard::http::test {
+
+struct Answer {
+  int status = 0;  // 0 where the connection ended first.
+  std::string head;
+  std::string body;
+
+  // "404 nothing is served at ..."
+  std::string line() const { return std::to_string(status) + " " + body; }
+};
+
+std::string post(std::string_view path, std::string_view body);
+
+// A connection to a port of 127.0.0.1 that sends just the bytes it is given. It throws if the server keeps it waiting.
+class Client {
+ public:
+  explicit Client(int port);
+  Client(const Client&) = delete;
+  ~Client();
+
+  bool connected() const { return connected_; }
+
+  // Whether the handshake succeeds, with a server whose chain leads to `root`.
+  bool secure(const Identity& root, const Identity* own = nullptr, int newestVersion = 0);
+  std::string serverName() const;
+
+  bool send(std::string_view bytes);
+  Answer receive();
+  Answer ask(std::string_view request);
+  bool hasSomethingWithin(int millis) const;
+
+ private:
+  bool fill();
+
+  int socket_;
+  bool connected_;
+  std::shared_ptr<SSL> tls_;
+  std::string unread_;
+};
+
+inline std::string post(std::string_view path, std::string_view body) {
   return fmt::format("POST {} HTTP/1.1\r\nHost: a\r\nContent-Length: {}\r\n\r\n{}", path, body.size(), body);
 }
 
-Client::Client(int port) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
+inline Client::Client(int port) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
   const timeval patience{.tv_sec = 30};
   setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
   const int on = 1;
@@ -26,9 +69,9 @@ Client::Client(int port) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
   connected_ = connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
-Client::~Client() { close(socket_); }
+inline Client::~Client() { close(socket_); }
 
-bool Client::secure(const Identity& root, const Identity* own, int newestVersion) {
+inline bool Client::secure(const Identity& root, const Identity* own, int newestVersion) {
   const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
   SSL_CTX_set_security_level(context.get(), 0);  // So that it is the server which refuses an old version.
   SSL_CTX_set_min_proto_version(context.get(), 0);
@@ -43,19 +86,19 @@ bool Client::secure(const Identity& root, const Identity* own, int newestVersion
   return secured;
 }
 
-std::string Client::serverName() const {
+inline std::string Client::serverName() const {
   std::array<char, 64> name{};
   X509_NAME_get_text_by_NID(X509_get_subject_name(SSL_get0_peer_certificate(tls_.get())), NID_commonName, name.data(),
                             name.size());
   return name.data();
 }
 
-bool Client::send(std::string_view bytes) {
+inline bool Client::send(std::string_view bytes) {
   return (tls_ ? SSL_write(tls_.get(), bytes.data(), static_cast<int>(bytes.size()))
                : write(socket_, bytes.data(), bytes.size())) == std::ssize(bytes);
 }
 
-bool Client::fill() {
+inline bool Client::fill() {
   std::array<char, 4096> block{};
   errno = 0;
   const ssize_t count =
@@ -66,7 +109,7 @@ bool Client::fill() {
   return count > 0;
 }
 
-Answer Client::receive() {
+inline Answer Client::receive() {
   while (unread_.find("\r\n\r\n") == std::string::npos) {
     if (!fill()) return {};
   }
@@ -83,14 +126,14 @@ Answer Client::receive() {
   return answer;
 }
 
-Answer Client::ask(std::string_view request) {
+inline Answer Client::ask(std::string_view request) {
   send(request);
   return receive();
 }
 
-bool Client::hasSomethingWithin(int millis) const {
+inline bool Client::hasSomethingWithin(int millis) const {
   pollfd watched{socket_, POLLIN, 0};
   return poll(&watched, 1, millis) > 0;
 }
 
-}  // namespace ergoguard::webhook::test
+}  // namespace ergoguard::http::test

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "webhook/pki.h"
+#include "support/pki.h"
 
-namespace ergoguard::webhook::test {
+namespace ergoguard::http::test {
 namespace {
 
 TEST(Tls, FilesAreTakenAsPeopleSaveThemAndBadOnesAreNamed) {
@@ -34,10 +34,10 @@ TEST(Tls, FilesAreTakenAsPeopleSaveThemAndBadOnesAreNamed) {
   };
   for (const auto& files : cases) {
     const File clientCa{"ca.crt", files.clientCa};
-    const Result<http::Tls> tls = http::loadTls({"tls.crt", files.chain}, {"tls.key", files.key}, &clientCa);
-    EXPECT_EQ(tls ? http::formatTime(tls->expiry) : describe(tls.error()), files.expected);
+    const Result<Tls> tls = loadTls({"tls.crt", files.chain}, {"tls.key", files.key}, &clientCa);
+    EXPECT_EQ(tls ? formatTime(tls->expiry) : describe(tls.error()), files.expected);
   }
 }
 
 }  // namespace
-}  // namespace ergoguard::webhook::test
+}  // namespace ergoguard::http::test

@@ -1,15 +1,29 @@
-#include "webhook/pki.h"
+#pragma once
 
 #include <functional>
+#include <memory>
+#include <string>
 
 #include <openssl/ec.h>
 #include <openssl/pem.h>
+#include <openssl/types.h>
 #include <openssl/x509v3.h>
 
-namespace ergoguard::webhook::test {
-namespace {
+namespace ergoguard::http::test {
 
-std::string written(const std::function<void(BIO*)>& write) {
+// A new key, and a certificate for 127.0.0.1 that may sign others.
+struct Identity {
+  // Without an issuer, it signs itself. `expiry` is in Unix seconds.
+  explicit Identity(const std::string& name, const Identity* issuer = nullptr, time_t expiry = 4'000'000'000);
+
+  std::string certificatePem() const;
+  std::string keyPem(const char* passphrase = nullptr) const;
+
+  std::shared_ptr<EVP_PKEY> key;
+  std::shared_ptr<X509> certificate;
+};
+
+inline std::string written(const std::function<void(BIO*)>& write) {
   const std::shared_ptr<BIO> memory(BIO_new(BIO_s_mem()), BIO_free);
   write(memory.get());
   std::string text(BIO_ctrl_pending(memory.get()), '\0');
@@ -17,9 +31,7 @@ std::string written(const std::function<void(BIO*)>& write) {
   return text;
 }
 
-}  // namespace
-
-Identity::Identity(const std::string& name, const Identity* issuer, time_t expiry)
+inline Identity::Identity(const std::string& name, const Identity* issuer, time_t expiry)
     : key(EVP_EC_gen("P-256"), EVP_PKEY_free), certificate(X509_new(), X509_free) {
   X509* made = certificate.get();
   if (issuer == nullptr) issuer = this;
@@ -40,15 +52,15 @@ Identity::Identity(const std::string& name, const Identity* issuer, time_t expir
   X509_sign(made, issuer->key.get(), EVP_sha256());
 }
 
-std::string Identity::certificatePem() const {
+inline std::string Identity::certificatePem() const {
   return written([&](BIO* out) { PEM_write_bio_X509(out, certificate.get()); });
 }
 
-std::string Identity::keyPem(const char* passphrase) const {
+inline std::string Identity::keyPem(const char* passphrase) const {
   return written([&](BIO* out) {
     PEM_write_bio_PrivateKey(out, key.get(), passphrase != nullptr ? EVP_aes_128_cbc() : nullptr, nullptr, 0, nullptr,
                              const_cast<char*>(passphrase));
   });
 }
 
-}  // namespace ergoguard::webhook::test
+}  // namespace ergoguard::http::test
