@@ -76,7 +76,7 @@ class Bench:
     seconds: int  # Of each run under wrk.
 
     @contextlib.contextmanager
-    def server(self, name: str) -> Iterator[Server]:
+    def server(self, name: str, under: Sequence[str] = ()) -> Iterator[Server]:
         """One of "ergoguard", "OPA", "empty on listener" or "empty on httplib". What it logs goes to a file."""
         certificate, key = self.scratch / "tls/tls.crt", self.scratch / "tls/tls.key"
         if not certificate.exists():
@@ -91,7 +91,7 @@ class Bench:
             command = [tool("opa"), "run", "--server", "--addr", address, "--skip-version-check", "--log-level=error",
                        "--tls-cert-file", certificate, "--tls-private-key-file", key, POLICY]
         log = self.scratch / f"{name}.log"
-        with log.open("w") as stream, subprocess.Popen(command, stdout=stream, stderr=stream) as process:
+        with log.open("w") as stream, subprocess.Popen([*under, *command], stdout=stream, stderr=stream) as process:
             try:
                 while not is_listening(port):
                     require(process.poll() is None, f"{name} did not start: {log.read_text()}")
