@@ -6,7 +6,6 @@ import json
 import signal
 import ssl
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -68,15 +67,12 @@ def test_a_new_config_is_taken_up_at_the_interval_or_on_sighup(tmp_path, interva
 
 
 def test_many_large_bodies_at_once_take_the_memory_of_two(tmp_path):
-    def peak_mib():
-        return int(Path(f"/proc/{server.process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-
     largest = REVIEW.ljust(8 << 20)
     with Server(tmp_path) as server, concurrent.futures.ThreadPoolExecutor(16) as clients:
-        before = peak_mib()
+        before = server.peak_mib()
         statuses = {status for status, _ in clients.map(lambda _: post(server, "/validate", largest), range(16))}
         assert 200 in statuses and statuses <= {200, 408, 429}  # On a busy machine, some wait too long.
-        assert peak_mib() - before < 48
+        assert server.peak_mib() - before < 48
 
 
 @pytest.mark.parametrize("flag, message", [

@@ -90,6 +90,9 @@ class Process:
         """The sum of the samples that have these labels."""
         return sum(value for found, has, value in self.samples() if found == name and labels.items() <= has.items())
 
+    def peak_mib(self):
+        return int(Path(f"/proc/{self.process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
     def logs(self):
         return [json.loads(line) for line in self.log.read_text().splitlines()]
 
