@@ -32,16 +32,20 @@ def server(tmp_path, upstream):
         assert running.peak_mib() <= MOST_MIB
 
 
+def ask_on(connection, workload, path="/mutate"):
+    review = {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
+              "request": {"uid": "u", "operation": "CREATE", "namespace": "shop", "object": workload}}
+    connection.request("POST", path, json.dumps(review, separators=(",", ":")))
+    response = connection.getresponse()
+    assert response.status == 200, response.read()
+    return json.load(response)["response"]
+
+
 def ask(port, ca_file, workload, path="/mutate"):
-    body = json.dumps({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
-        "uid": "u", "operation": "CREATE", "namespace": "shop", "object": workload}}, separators=(",", ":"))
     trust = ssl.create_default_context(cafile=ca_file)
     connection = http.client.HTTPSConnection("127.0.0.1", port, context=trust, timeout=PATIENCE_SECONDS)
     with contextlib.closing(connection):
-        connection.request("POST", path, body)
-        response = connection.getresponse()
-        assert response.status == 200, response.read()
-        return json.load(response)["response"]
+        return ask_on(connection, workload, path)
 
 
 def ask_all(server, workloads, path="/mutate", at_once=50):
@@ -102,6 +106,16 @@ def test_reviews_and_probes_are_answered_while_stalled_clients_take_every_connec
                 stalled.enter_context(socket.create_connection(("127.0.0.1", port))).sendall(b"\x16")
         assert "UseG1GC" in patches(server, pod(container()))[0]
         assert server.probe("/readyz") == 200
+
+
+def test_the_largest_bodies_fit_beside_connections_that_have_all_been_used(server):
+    trust = ssl.create_default_context(cafile=server.ca_file)
+    with contextlib.ExitStack() as held:
+        for _ in range(500):
+            connection = http.client.HTTPSConnection("127.0.0.1", server.port, context=trust, timeout=PATIENCE_SECONDS)
+            assert "patch" in ask_on(held.enter_context(contextlib.closing(connection)), pod(container()))
+        largest = pod(container(image="nginx", command=None, args=["-" + "x" * 8_000_000]))
+        assert patches(server, largest, largest) == ["", ""]
 
 
 def test_fifty_cold_images_are_fetched_at_once_and_their_reviews_hold_up_no_other(server, upstream):

@@ -256,6 +256,13 @@ TEST_F(ListenerTest, TlsIsOnePointTwoOrNewer) {
                                             "127.0.0.1 tls: the TLS handshake failed: http request"));
 }
 
+TEST_F(ListenerTest, AHelloThatAnnouncesALargeSizeIsRefusedAtOnce) {
+  start();
+  EXPECT_EQ(Client(port).ask("\x16\x03\x01\x01\x01\x01\x01\xff\xff").status, 0);
+  EXPECT_THAT(refusalsAtTheEnd(),
+              ElementsAre("127.0.0.1 tls: the TLS handshake failed: its first message is too large"));
+}
+
 TEST_F(ListenerTest, AClientCaAdmitsOnlyItsOwnClients) {
   const Identity authority("authority");
   const Identity member("member", &authority);

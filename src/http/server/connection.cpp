@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include <httplib.h>
 #include <netdb.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -102,7 +104,21 @@ ssize_t Connection::retry(short events, Call call) {
   }
 }
 
+// OpenSSL sets aside the size that a ClientHello announces, up to 170Ki for nine bytes. Real ones have 2Ki at most.
+bool Connection::announcesLargeHello() {
+  // A record's type, version and length, and then a message's type and length.
+  std::array<unsigned char, 9> start{};
+  httplib::set_socket_opt(socket_, SOL_SOCKET, SO_RCVLOWAT, static_cast<int>(start.size()));
+  const bool arrived = await(POLLIN);
+  httplib::set_socket_opt(socket_, SOL_SOCKET, SO_RCVLOWAT, 1);
+  if (!arrived || recv(socket_, start.data(), start.size(), MSG_PEEK) != std::ssize(start)) return false;
+  if (start[0] != SSL3_RT_HANDSHAKE || start[5] != SSL3_MT_CLIENT_HELLO) return false;
+  const bool splitsTheLength = start[3] == 0 && start[4] < SSL3_HM_HEADER_LENGTH;
+  return splitsTheLength || std::cmp_greater(start[6] << 16 | start[7] << 8 | start[8], kUnborrowedBytes);
+}
+
 Result<void> Connection::handshake(SSL_CTX& context) {
+  if (announcesLargeHello()) return fail("the TLS handshake failed: its first message is too large");
   tls_.reset(SSL_new(&context));
   const bool ready = tls_ && SSL_set_fd(tls_.get(), socket_) == 1;
   if (ready && retry(POLLIN, [&] { return SSL_accept(tls_.get()); }) > 0) return {};

@@ -57,6 +57,7 @@ class Connection {
   template <typename Call>
   ssize_t retry(short events, Call call);
   bool await(short events);
+  bool announcesLargeHello();
   ssize_t receive(std::span<char> into);
 
   const int socket_;

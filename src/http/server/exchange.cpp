@@ -1,9 +1,13 @@
 #include "http/server/exchange.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/compile.h>
 #include <httplib.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "http/server/head.h"
@@ -12,6 +16,20 @@ namespace ergoguard::http {
 namespace {
 
 using Reason = Refusal::Reason;
+
+// The stack that a deep handler touched would stay resident for as long as the connection, and so in every thread.
+void returnUnusedStack() {
+  constexpr std::size_t kKeptBytes = 8 * kKi;  // Far more than this function and madvise() use.
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  const std::size_t unused = static_cast<char*>(__builtin_frame_address(0)) - static_cast<char*>(lowest);
+  const std::size_t page = getpagesize();
+  if (unused > kKeptBytes && unused < size) madvise(lowest, (unused - kKeptBytes) / page * page, MADV_DONTNEED);
+}
 
 // One request and its response, with the memory that they hold.
 class Exchange final : public Turn {
@@ -58,7 +76,7 @@ class Exchange final : public Turn {
     if (!wantsBody_) reply.body.clear();
     reply.body.insert(0, head);
     transit_.shrinkTo(0);
-    work_.shrinkTo(reply.body.size());
+    keepOfWork(reply.body.size());
     connection_.allow(limits_.step, &work_);
     return connection_.write(reply.body) && !last;
   }
@@ -73,9 +91,9 @@ class Exchange final : public Turn {
 
   tl::expected<void, Refusal> startWork(std::size_t bytes) override {
     if (hasLeft_) return clientLeft();
-    return borrow(work_, bytes, bytes);
+    return borrow(work_, bytes, bytes).map([&] { workingSince_ = Clock::now(); });
   }
-  void stopWork() override { work_.shrinkTo(0); }
+  void stopWork() override { keepOfWork(0); }
   bool isInTheWay() override { return transit_.isRecalled(); }
 
   // Most requests are over before the first look, which takes a system call.
@@ -88,6 +106,13 @@ class Exchange final : public Turn {
   }
 
  private:
+  void keepOfWork(std::size_t bytes) {
+    // Touching many new pages takes time, so an ordinary request is spared the system calls.
+    constexpr Clock::duration kOrdinary = std::chrono::microseconds(300);
+    if (std::exchange(workingSince_, Clock::time_point::max()) < Clock::now() - kOrdinary) returnUnusedStack();
+    work_.shrinkTo(bytes);
+  }
+
   tl::expected<Reply, Refusal> handle(const Service::Handler& handler, std::size_t size) {
     // Its pages are not touched, and so not resident, until the bytes arrive.
     const auto storage = std::make_unique_for_overwrite<char[]>(size);  // NOLINT(*-avoid-c-arrays)
@@ -115,6 +140,7 @@ class Exchange final : public Turn {
   Loan work_{service_.memory->work};
   const Clock::time_point start_ = Clock::now();
   Clock::time_point nextLook_ = start_ + kGiveUpInterval / 2;
+  Clock::time_point workingSince_ = Clock::time_point::max();
   bool hasLeft_ = false;
   bool isLast_ = false;
   bool wantsBody_ = true;
