@@ -24,7 +24,8 @@ UNLISTED = {"-Xmx": "MaxHeapSize", "-Xms": "InitialHeapSize", "-Xmn": "NewSize",
             "-XX:G1MarkStackSize=": "MarkStackSize", "-XX:CMSMarkStackSize=": "MarkStackSize",
             "-XX:CMSMarkStackSizeMax=": "MarkStackSizeMax", "-XX:ParallelMarkingThreads=": "ConcGCThreads",
             "-XX:ParallelCMSThreads=": "ConcGCThreads"}
-TYPE_RANGES = {"int": (-2**31, 2**31 - 1), "uint": (0, 2**32 - 1), "intx": (-2**63, 2**63 - 1), "double": (0, 2**32)}
+TYPE_RANGES: dict[str, tuple[float, float]] = {
+    "int": (-2**31, 2**31 - 1), "uint": (0, 2**32 - 1), "intx": (-2**63, 2**63 - 1), "double": (0, 2**32)}
 FLAG_LINE = re.compile(r"^ *(\w+) (\w+) +:?= (\S*) .*?\{(.*)$", re.M)
 RANGE_LINE = re.compile(r"^ *\w+ (\w+) +\[ *(\S+) +\.\.\. +(\S+) *\]", re.M)
 
@@ -80,7 +81,7 @@ def flags_of(java: Path) -> tuple[Flag, ...]:
         elif name in TEXTS:
             flags[name] = Flag(f"-XX:{name}=", kind, texts=tuple(TEXTS[name]), unlock=unlock)
         else:
-            least, most = ranges.get(name) or TYPE_RANGES.get(kind, (0, 2**64 - 1))
+            least, most = ranges.get(name, TYPE_RANGES.get(kind, (0, 2**64 - 1)))
             most = min(most, 2**32) if kind == "double" else most
             flags[name] = Flag(f"-XX:{name}=", kind, number(default), max(least, -2**63), most, unlock=unlock)
     return (*flags.values(), *(dataclasses.replace(flags[name], stem=stem) for stem, name in UNLISTED.items()))

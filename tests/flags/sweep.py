@@ -80,7 +80,8 @@ class Sweep:
         for option in together:
             group = next((g for g in groups[-8:] if len(g) < size and self.flag_of[option] not in g), None)
             if group is None:
-                groups.append(group := {})
+                group = {}
+                groups.append(group)
             group[self.flag_of[option]] = option
         batches = [list(group.values()) for group in groups] + [[option] for option in sorted(alone)]
         return self.each(lambda batch: self.stoppers(setting, batch), batches)

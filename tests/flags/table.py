@@ -22,6 +22,8 @@ def recorded() -> dict[str, list[Run]]:
 
 def is_modelled(stem: str, major: int) -> bool:
     """Whether jvm::predict knows when this stops a collector, also beside other options."""
+    if stem == "-XX:G1MaxNewSizePercent=" and major == 8:
+        return False  # Only G1 refuses more than 100.
     return bool(MODELLED.fullmatch(stem)) or (stem == "-XX:ConcGCThreads=" and major < 20)
 
 
@@ -30,7 +32,10 @@ def safe_values(stops: dict[float, bool]) -> str:
     survived = [value for value, stopped in stops.items() if not stopped]
     if not survived or any(stopped and min(survived) < value < max(survived) for value, stopped in stops.items()):
         return "kNoSafeValue"
-    return f"{{{max(min(survived), -EXACT_AS_DOUBLE):.16g}, {min(max(survived), EXACT_AS_DOUBLE):.16g}}}"
+    # A stop at the very end of the type is an overflow. It must not hold -Xms to what the sweep's Pod had room for.
+    only_overflows = min((value for value in stops if value > max(survived)), default=0) >= 2**63
+    most = EXACT_AS_DOUBLE if only_overflows else min(max(survived), EXACT_AS_DOUBLE)
+    return f"{{{max(min(survived), -EXACT_AS_DOUBLE):.16g}, {most:.16g}}}"
 
 
 def table() -> str:

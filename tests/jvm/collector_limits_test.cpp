@@ -3,7 +3,9 @@
 
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -94,6 +96,7 @@ TEST(CollectorLimits, EverydayTuningPasses) {
                                           "-Xmx512m",
                                           "-Xmx8g",
                                           "-Xms512m",
+                                          "-Xms8g",
                                           "-Xmn64m",
                                           "-Xss512k",
                                           "-Da=b",
@@ -131,8 +134,11 @@ TEST(CollectorLimits, AnUnreadablePartMayBeAnything) {
 }
 
 TEST(CollectorLimits, AJdkThatWasNotSweptTakesTheWorseOfItsNeighbours) {
-  const std::vector<int> swept = {8, 11, 17, 21, 25};
-  for (const SweptRun& run : sweptRuns()) {
+  const std::vector<SweptRun> runs = sweptRuns();
+  std::set<int> majors;
+  for (const SweptRun& run : runs) majors.insert(run.jdk.major);
+  const std::vector<int> swept(majors.begin(), majors.end());
+  for (const SweptRun& run : runs) {
     for (std::size_t i = 0; i < swept.size(); ++i) {
       const bool newest = i + 1 == swept.size();
       const bool worse = mayStopG1(swept[i], run.option) || (!newest && mayStopG1(swept[i + 1], run.option));
