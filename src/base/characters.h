@@ -11,6 +11,7 @@ constexpr bool isLower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool isLetter(char c) { return isLower(c) || isUpper(c); }
 constexpr bool isNameCharacter(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
+constexpr bool isQuote(char c) { return c == '"' || c == '\''; }
 constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 // Whether a shell takes it as the name of a variable.

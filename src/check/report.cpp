@@ -17,7 +17,7 @@ std::string Row::subject() const {
 }
 
 std::string Row::sentence(const policy::Finding& finding) const {
-  return fmt::format("{}: {}; {}", subject(), finding.message, finding.remedy);
+  return fmt::format("{}: {}; {}", subject(), finding.message, toString(finding.remedy));
 }
 
 Totals Report::totals() const {

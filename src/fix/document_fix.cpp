@@ -118,7 +118,7 @@ class DocumentFixer {
     for (const Proposal& proposal : proposals) {
       for (const WantedFix* fix : proposal.fixes) {
         nlohmann::json& env = expected[nlohmann::json::json_pointer(fix->pointer + "/env")];
-        if (!fix->injection.envIndex) env.push_back({{"name", policy::kToolOptions}});
+        if (!fix->injection.envIndex) env.push_back({{"name", jvm::kToolOptions}});
         env[fix->injection.envIndex.value_or(env.size() - 1)]["value"] = fix->injection.toolOptions;
       }
     }

@@ -14,11 +14,11 @@ Advice adviceFor(const std::string& path, const WantedFix& wanted) {
   const policy::Injection& injection = wanted.injection;
   Advice advice{{.cause = wanted.subject + ": cannot be edited safely; ", .file = path, .line = wanted.line}};
   if (injection.envIndex) {
-    advice.note.cause += fmt::format("put {} at the front of its {}", injection.flags, policy::kToolOptions);
+    advice.note.cause += fmt::format("put {} at the front of its {}", injection.flags, jvm::kToolOptions);
   } else {
     advice.note.cause += "add these lines to its env:";
-    advice.linesToAdd = fmt::format("  - name: {}\n    value: {}\n", policy::kToolOptions,
-                                    printable(quotedScalar(injection.toolOptions)));
+    advice.linesToAdd =
+        fmt::format("  - name: {}\n    value: {}\n", jvm::kToolOptions, printable(quotedScalar(injection.toolOptions)));
   }
   return advice;
 }

@@ -24,14 +24,14 @@ Insertion linesAfter(const SourceText& source, int line, std::size_t indent, con
 
 std::vector<std::string> blockEntry(const policy::Injection& injection, std::size_t indent = 0) {
   const std::string margin(indent, ' ');
-  return {fmt::format("{}- name: {}", margin, policy::kToolOptions),
+  return {fmt::format("{}- name: {}", margin, jvm::kToolOptions),
           fmt::format("{}  value: {}", margin, quotedScalar(injection.toolOptions))};
 }
 
 std::string flowKey(std::string_view key, bool json) { return fmt::format("{0}{1}{0}: ", json ? "\"" : "", key); }
 
 std::string flowEntry(const policy::Injection& injection, bool json) {
-  const std::string name(policy::kToolOptions);
+  const std::string name(jvm::kToolOptions);
   return fmt::format("{{{}{}, {}{}}}", flowKey("name", json), json ? quotedScalar(name) : name, flowKey("value", json),
                      quotedScalar(injection.toolOptions));
 }

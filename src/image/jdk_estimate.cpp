@@ -64,6 +64,19 @@ JdkEstimate currentUpdateOf(jvm::Jdk jdk, const Profile& profile, std::string_vi
 
 }  // namespace
 
+std::vector<jvm::Jdk> possibleJdks(const JdkEstimate& estimate) {
+  std::vector<jvm::Jdk> jdks = {estimate.likely};
+  const auto add = [&](jvm::Jdk jdk) {
+    if (jdk != estimate.likely) jdks.push_back(jdk);
+  };
+  add(estimate.oldest);
+  for (const jvm::Jdk jdk : jvm::distinctJdks()) {
+    if (estimate.oldest < jdk && jdk < estimate.newest) add(jdk);
+  }
+  add(estimate.newest);
+  return jdks;
+}
+
 JdkEstimate assumedJdk(jvm::Jdk jdk) {
   return {.likely = jdk,
           .oldest = std::min(jdk, jvm::Jdk{kOldestMajor, 0}),

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "image/config.h"
 #include "image/profile.h"
@@ -18,6 +19,9 @@ struct JdkEstimate {
   bool assumed = true;
   std::string source;  // "the image tag"
 };
+
+// One JDK for each way in which a JDK within the estimate can behave.
+std::vector<jvm::Jdk> possibleJdks(const JdkEstimate& estimate);
 
 JdkEstimate assumedJdk(jvm::Jdk jdk);
 JdkEstimate exactJdk(jvm::Jdk jdk, std::string_view source);

@@ -44,7 +44,8 @@ void readJdk(const Json& entry, Profile& profile) {
 }
 
 Result<std::shared_ptr<const shell::Script>> parseStartScript(std::string_view text) {
-  Result<shell::Script> script = shell::parse(text);
+  Budget unlimited;
+  Result<shell::Script> script = shell::parse(text, unlimited);
   if (!script) return fail("line {} of the script: {}", script.error().line, script.error().cause);
   const auto isJava = [](std::string_view word) { return baseName(word) == "java"; };
   if (std::ranges::none_of(split(text, " \t\n\";&|("), isJava)) return fail("the script never runs java");
@@ -60,6 +61,7 @@ void readBehaviour(const Json& entry, Profile& profile) {
                                          {"none", Runtime::None}})
                         .value_or(profile.runtime);
   profile.base = entry["base"].boolean().value_or(profile.base);
+  profile.keepsQuotes = entry["keepsQuotes"].boolean().value_or(profile.keepsQuotes);
   profile.shortLived = entry["shortLived"].boolean().value_or(profile.shortLived);
   readJdk(entry, profile);
   if (entry["script"]) profile.script = entry["script"].as(parseStartScript).value_or(nullptr);
@@ -89,9 +91,9 @@ std::vector<Profile> readProfileList(const Json& list, const std::vector<Profile
   std::vector<Profile> profiles;
   for (const Json& entry : list.items()) {
     entry.allowOnly(
-        {"name",        "like",      "images", "tags",       "commands", "variables",   "hints",  "annotations",
-         "labels",      "runtime",   "base",   "shortLived", "jdk",      "lastUpdates", "script", "optionsVariables",
-         "optionFiles", "collector", "heap",   "noInjection"});
+        {"name",        "like",      "images", "tags",        "commands",   "variables",   "hints",  "annotations",
+         "labels",      "runtime",   "base",   "shortLived",  "jdk",        "lastUpdates", "script", "optionsVariables",
+         "optionFiles", "collector", "heap",   "noInjection", "keepsQuotes"});
     Profile profile = inherited(entry["like"], profiles, builtIn);
     profile.name = entry["name"].text();
     if (profile.name.empty()) entry.reject("a profile needs a name");

@@ -39,7 +39,8 @@ struct Profile {
   std::vector<jvm::Jdk> lastUpdates;  // Where a bare major stopped moving.
 
   std::shared_ptr<const shell::Script> script;  // Null where it is unknown how the image builds java's command line.
-  std::vector<std::string> optionsVariables;    // Where an option belongs: the first that is set, or else the last.
+  bool keepsQuotes = false;  // The real script expands variables without eval, so java gets their words as they are.
+  std::vector<std::string> optionsVariables;  // Where an option belongs: the first that is set, or else the last.
   std::vector<std::string> optionFiles;
 
   // Clauses for messages, each empty unless it holds.

@@ -229,6 +229,7 @@
   base: true
   optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
   heap: Strimzi computes the heap
+  keepsQuotes: true
   script: java $KAFKA_HEAP_OPTS ${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseG1GC} $KAFKA_OPTS
 - name: strimzi-operator
   images: [strimzi/operator]
@@ -245,6 +246,7 @@
   commands: [kafka-server-start, kafka-server-start.sh, bitnami/scripts/kafka/run.sh]
   variables: [KAFKA_HEAP_OPTS, KAFKA_JVM_PERFORMANCE_OPTS]
   optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
+  keepsQuotes: true
   script: |
     heap=${KAFKA_HEAP_OPTS:--Xmx1G -Xms1G}
     if [ -n "$KAFKA_HEAP_OPTS_FILE" ]; then heap=$(cat "$KAFKA_HEAP_OPTS_FILE"); fi
@@ -254,6 +256,7 @@
   images: [confluentinc/cp-kafka-connect*, confluentinc/cp-server-connect*]
   commands: [connect-distributed, connect-distributed.sh]
   optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
+  keepsQuotes: true
   script: |
     java ${KAFKA_HEAP_OPTS:--Xms256M -Xmx2G} ${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseG1GC} $KAFKA_GC_LOG_OPTS \
       $KAFKA_JMX_OPTS $KAFKA_LOG4J_OPTS $KAFKA_OPTS
@@ -261,6 +264,7 @@
   images: [confluentinc/cp-zookeeper]
   commands: [zookeeper-server-start, zookeeper-server-start.sh]
   optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
+  keepsQuotes: true
   script: |
     java ${KAFKA_HEAP_OPTS:--Xmx512M -Xms512M} ${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseG1GC} $KAFKA_GC_LOG_OPTS \
       $KAFKA_JMX_OPTS $KAFKA_LOG4J_OPTS $KAFKA_OPTS
@@ -271,6 +275,7 @@
   optionsVariables: [SCHEMA_REGISTRY_OPTS]
   collector: the image picks a collector
   heap: the image sets the heap
+  keepsQuotes: true
   script: |
     java $SCHEMA_REGISTRY_HEAP_OPTS $SCHEMA_REGISTRY_JVM_PERFORMANCE_OPTS $SCHEMA_REGISTRY_JMX_OPTS $SCHEMA_REGISTRY_OPTS
 - name: client-tools
@@ -287,6 +292,7 @@
   tags: ['3.[34]', '3.[34].*']
   optionsVariables: [JVMFLAGS]
   optionFiles: [/conf/java.env]
+  keepsQuotes: true
   script: java $SERVER_JVMFLAGS $JVMFLAGS
 - name: zookeeper
   like: zookeeper-3.4

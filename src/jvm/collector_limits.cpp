@@ -56,7 +56,7 @@ bool mayStopCollector(Jdk jdk, Collector collector, std::string_view option) {
     return row.collector == collector && row.firstMajor <= jdk.major && jdk.major <= row.lastMajor;
   };
   const std::string_view stem = stemOf(option);
-  if (const std::size_t hole = stem.find('\0'); hole != std::string_view::npos) {
+  if (const std::size_t hole = stem.find(kUnknownValue); hole != std::string_view::npos) {
     return std::ranges::any_of(kCollectorLimits, [&](const CollectorLimit& row) {
       return applies(row) && row.stem.starts_with(stem.substr(0, hole));
     });

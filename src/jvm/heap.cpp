@@ -116,11 +116,12 @@ Stop takeHalfOfMemory(const Startup& startup, Prediction& prediction) {
 }  // namespace
 
 Stop sizeHeap(const Startup& startup, Prediction& prediction) {
+  const Setting& stated = startup[Flag::MaxHeapSize];
   for (const Flag flag : {Flag::MaxHeapSize, Flag::MaxRAM, Flag::MaxRAMPercentage, Flag::MaxRAMFraction,
                           Flag::MinRAMPercentage, Flag::MinRAMFraction, Flag::ErgoHeapSizeLimit}) {
-    if (startup[flag]) prediction.heapMentioned = true;
+    prediction.heapMentioned |= startup[flag] || startup[flag].unknown;
+    prediction.heapUnknown |= startup[flag].unknown && !stated;
   }
-  const Setting& stated = startup[Flag::MaxHeapSize];
   if (startup[Flag::AggressiveHeap].on()) {
     if (Stop stop = takeHalfOfMemory(startup, prediction); stop || !stated) return stop;
   }

@@ -2,16 +2,15 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "jvm/spelling.h"
 #include "jvm/startup.h"
 
 namespace ergoguard::jvm {
 namespace {
 
-bool namesCollector(Flag flag) { return flag <= Flag::AggressiveHeap; }
-bool namesMaxHeap(Flag flag) { return flag >= Flag::MaxHeapSize && flag <= Flag::ErgoHeapSizeLimit; }
-
 // Whether a person would miss the effect of an option that the JVM passed over.
-bool isMissed(const Word& word, Flag flag, const Startup& startup, const Prediction& prediction) {
+bool isMissed(const Word& word, const Startup& startup, const Prediction& prediction) {
+  const Flag flag = flagOf(word.text);
   const bool negated = word.text.starts_with("-XX:-");
   // Where generational is the only mode, only asking for the other is futile.
   if (flag == Flag::ZGenerational)
@@ -19,9 +18,8 @@ bool isMissed(const Word& word, Flag flag, const Startup& startup, const Predict
   if (flag == Flag::NeverActAsServerClassMachine) return !negated && !prediction.collectorOption;
   if (flag == Flag::UseParNewGC) return false;
   if (flag == Flag::UseParallelOldGC && prediction.gc == Collector::Parallel) return false;
-  if (namesCollector(flag)) return !negated;
-  return namesMaxHeap(flag) || flag == Flag::ActiveProcessorCount || flag == Flag::ParallelGCThreads ||
-         flag == Flag::ConcGCThreads;
+  const Topic topic = topicOf(word.text);
+  return topic == Topic::Collector ? !negated : topic == Topic::Heap || topic == Topic::Workers;
 }
 
 class IgnoredList {
@@ -29,8 +27,8 @@ class IgnoredList {
   IgnoredList(const Startup& startup, Prediction& prediction) : startup_(startup), prediction_(prediction) {}
 
   void addUnread(const std::vector<Word>& words) {
-    const auto missed = std::ranges::find_if(
-        words, [&](const Word& word) { return isMissed(word, flagOf(word.text), startup_, prediction_); });
+    const auto missed =
+        std::ranges::find_if(words, [&](const Word& word) { return isMissed(word, startup_, prediction_); });
     if (missed == words.end()) return;
     add(*missed, fmt::format("JDK {} does not read that variable", toString(startup_.jdk)),
         "move its options to JAVA_TOOL_OPTIONS");
@@ -38,9 +36,10 @@ class IgnoredList {
 
   void addPassedOver() {
     for (const PassedOver& passed : startup_.settings.passedOver) {
-      if (namesCollector(passed.flag)) prediction_.collectorMentioned = true;
-      if (namesMaxHeap(passed.flag)) prediction_.heapMentioned = true;
-      if (!isMissed(*passed.word, passed.flag, startup_, prediction_)) continue;
+      const Topic topic = topicOf(passed.word->text);
+      if (topic == Topic::Collector) prediction_.collectorMentioned = true;
+      if (topic == Topic::Heap) prediction_.heapMentioned = true;
+      if (!isMissed(*passed.word, startup_, prediction_)) continue;
       add(*passed.word, replaceAll(passed.reason.cause, cite(*passed.word), "it"), passed.reason.remedy);
     }
   }
@@ -53,17 +52,41 @@ class IgnoredList {
       add(*initial.word, cite(*startup_[Flag::InitialHeapSize].word) + " sets the initial heap", "remove one of them");
     }
     if (prediction_.heapSource == HeapSource::Fixed) {
-      if (const Setting& loser = large ? large : small) {
+      if (const Setting& loser = large ? large : small; loser && changesNothing(loser)) {
         add(*loser.word, cite(*prediction_.heapOption) + " sets the heap", "remove one of them");
       }
     } else if (prediction_.heapBound != HeapBound::SmallMemory) {
       // Beside a share for large memory it is there for smaller containers.
-      if (small && !large) {
+      if (small && !large && changesNothing(small)) {
         add(*small.word, "despite its name it sets the maximum heap, and only one under 125Mi",
             "use -Xms for the least heap, or -XX:MaxRAMPercentage for the most");
       }
     } else if (large) {
       addShareForLargeMemory(large);
+    }
+  }
+
+  void addOutranked() {
+    for (const Setting& setting : startup_.settings.flags) {
+      if (setting.outranked == nullptr || !isMissed(*setting.outranked, startup_, prediction_)) continue;
+      add(*setting.outranked, cite(*setting.word) + " comes later, and wins", "put it after that option");
+      prediction_.ignored.back().isOutranked = true;
+    }
+  }
+
+  // "-Dprofile=prod -Xmx1g" as one argument. A value that begins with an option, or is a command, is for another JVM.
+  void addSwallowed(const std::vector<Word>& words) {
+    for (const Word& word : words) {
+      if (word.source != Source::CommandLine || !contains(word.text, " -X") || word.text.starts_with("-XX:On"))
+        continue;
+      const std::vector<std::string_view> parts = split(word.text);
+      const auto swallowed = std::find_if(parts.begin() + 1, parts.end(), [&](std::string_view part) {
+        return isMissed({part}, startup_, prediction_);
+      });
+      if (swallowed == parts.end() || contains(parts.front(), "=-")) continue;
+      add({*swallowed, word.origin, word.author},
+          "it shares an argument with the option before it, and is part of that one's value",
+          "give each option its own argument, or put them in JAVA_TOOL_OPTIONS");
     }
   }
 
@@ -81,6 +104,18 @@ class IgnoredList {
  private:
   void add(const Word& word, std::string why, std::string remedy) {
     prediction_.ignored.push_back({word.toOption(), std::move(why), std::move(remedy)});
+  }
+
+  // A share can lose and matter all the same, by ruling out the default that would have won.
+  bool changesNothing(const Setting& share) const {
+    Settings without{.flags = startup_.settings.flags};
+    without[flagOf(share.word->text)] = {};
+    const auto heapOf = [&](const Settings& settings) {
+      Prediction sized = prediction_;
+      sizeHeap({startup_.jdk, startup_.machine, settings}, sized);
+      return sized.maxHeapBytes;
+    };
+    return heapOf(without) == heapOf(startup_.settings);
   }
 
   const Setting& winner(Flag percentage, Flag fraction) {
@@ -113,7 +148,9 @@ void listIgnored(const Startup& startup, const Words& words, Prediction& predict
   IgnoredList list(startup, prediction);
   list.addUnread(words.unread);
   list.addPassedOver();
-  list.addLosingShares();
+  list.addSwallowed(words.read);
+  list.addOutranked();
+  if (!prediction.heapUnknown) list.addLosingShares();
   list.addIdleWorkers();
 }
 

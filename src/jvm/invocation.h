@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ergoguard::jvm {
@@ -11,7 +13,14 @@ enum class Author {
   Owner,     // The manifest, by a route that is known to reach the JVM.
   Presumed,  // The manifest, in a variable such as JAVA_OPTS that an unknown image is taken to pass on.
   Image,     // The image or its start script.
+  Injected,  // ergoguard.
 };
+
+// Stands in an option for a value that cannot be read. All input is valid UTF-8, in which this byte never occurs.
+inline constexpr char kUnknownValue = '\xff';
+
+// Such an option is set, to no known size, and is never what stops a JVM.
+inline bool hasUnknownValue(std::string_view option) { return option.find(kUnknownValue) != std::string_view::npos; }
 
 struct Option {
   std::string text;    // "-Xmx1g"
@@ -28,6 +37,7 @@ std::string quotable(const Option& option);
 struct OptionString {
   std::string text;
   Author author = Author::Owner;
+  std::string injected;  // The words of `text` whose author is ergoguard.
 
   bool operator==(const OptionString&) const = default;
 };
@@ -36,10 +46,30 @@ struct OptionString {
 struct Invocation {
   std::optional<OptionString> toolOptions;        // JAVA_TOOL_OPTIONS
   std::optional<OptionString> launcherOptions;    // JDK_JAVA_OPTIONS
-  std::vector<Option> commandLine;                // Up to the main class or -jar; without -cp and its value.
+  std::vector<Option> commandLine;                // As splitArguments gives them.
   std::optional<OptionString> overridingOptions;  // _JAVA_OPTIONS
 
   bool operator==(const Invocation&) const = default;
 };
+
+inline constexpr std::string_view kToolOptions = "JAVA_TOOL_OPTIONS";
+inline constexpr std::string_view kLauncherOptions = "JDK_JAVA_OPTIONS";
+inline constexpr std::string_view kOverridingOptions = "_JAVA_OPTIONS";
+
+// A variable that java reads itself.
+struct OptionVariable {
+  std::string_view name;
+  std::optional<OptionString> Invocation::*value;
+};
+
+inline constexpr std::array kOptionVariables = {OptionVariable{kToolOptions, &Invocation::toolOptions},
+                                                OptionVariable{kLauncherOptions, &Invocation::launcherOptions},
+                                                OptionVariable{kOverridingOptions, &Invocation::overridingOptions}};
+
+// Null for any other name.
+const OptionVariable* findOptionVariable(std::string_view name);
+
+// The words of every part of `invocation`, as views into it. Quotes are left in.
+std::vector<std::string_view> allOptions(const Invocation& invocation);
 
 }  // namespace ergoguard::jvm

@@ -3,17 +3,12 @@
 #include <charconv>
 #include <optional>
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "jvm/releases.h"
 
 namespace ergoguard::jvm {
 namespace {
-
-bool skipPrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 std::optional<int> takeNumber(std::string_view& text) {
   int number = 0;
@@ -24,11 +19,11 @@ std::optional<int> takeNumber(std::string_view& text) {
 }
 
 std::optional<Jdk> readVersion(std::string_view text) {
-  skipPrefix(text, "1.");
+  take(text, "1.");
   const std::optional<int> major = takeNumber(text);
   if (!major) return std::nullopt;
-  const bool oldStyle = *major <= kOldestMajor && (skipPrefix(text, "u") || skipPrefix(text, ".0_"));
-  const bool hasUpdate = oldStyle || (skipPrefix(text, ".0") && skipPrefix(text, "."));
+  const bool oldStyle = *major <= kOldestMajor && (take(text, "u") || take(text, ".0_"));
+  const bool hasUpdate = oldStyle || (take(text, ".0") && take(text, "."));
   const std::optional<int> update = hasUpdate ? takeNumber(text) : Jdk::kNewestUpdate;
   // "+9", "-b07", "_7", or after an update Corretto's ".8.1".
   const std::string_view suffixes = update == Jdk::kNewestUpdate ? "+-_" : "+-_.b";

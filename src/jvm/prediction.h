@@ -28,12 +28,13 @@ struct StartFailure {
 };
 
 // An option that bears on collector, heap or workers, and has no effect here. One that a later option of the same
-// name overrides is not listed: that is how options are meant to be used. What JDK 8 cuts from an overlong
-// variable is listed whatever it is, by its place and not by its text: "option 65".
+// name overrides is listed only if that is the image's: otherwise it is how options are meant to be used. What JDK 8
+// cuts from an overlong variable is listed whatever it is, by its place and not by its text: "option 65".
 struct IgnoredOption {
   Option option;
   std::string why;  // "-Xmx1g (JAVA_OPTS) sets the heap"
   std::string remedy;
+  bool isOutranked = false;  // By the image's.
 };
 
 // Why the JVM cannot see the container's limits.
@@ -92,6 +93,7 @@ struct Prediction {
   // maximum or minimum percentage or fraction, MaxRAM), whether or not it is in force.
   bool collectorMentioned = false;
   bool heapMentioned = false;
+  bool heapUnknown = false;  // An option that sets it has a value that cannot be read. The sizes above do without it.
 
   std::vector<IgnoredOption> ignored;
   std::vector<Option> unreadFiles;  // @argfile, -XX:Flags=, -XX:VMOptionsFile=

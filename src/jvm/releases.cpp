@@ -97,6 +97,10 @@ static_assert(std::ranges::all_of(kTraits, [](const TraitHistory& row) {
 constexpr FlagHistory toggle(std::string_view name, Releases works, Flag flag = Flag::Other) {
   return {name, FlagType::Switch, works, flag};
 }
+constexpr FlagHistory collector(std::string_view name, Releases works, Flag flag) {
+  return toggle(name, works, flag).of(Topic::Collector);
+}
+
 constexpr FlagHistory number(std::string_view name, Releases works, Flag flag = Flag::Other) {
   return {name, FlagType::Unsigned, works, flag};
 }
@@ -117,33 +121,33 @@ constexpr std::string_view kRotateLog = "-Xlog:gc*:FILE::filecount=N,filesize=SI
 
 constexpr FlagHistory kFlags[] = {
     // Collectors.
-    toggle("UseSerialGC", kAlways, Flag::UseSerialGC),
-    toggle("UseParallelGC", kAlways, Flag::UseParallelGC),
-    toggle("UseParallelOldGC", before(15), Flag::UseParallelOldGC).ignoredUntil(16).orElse(kUseParallel),
-    toggle("UseG1GC", kAlways, Flag::UseG1GC),
-    toggle("UseZGC", since(11), Flag::UseZGC).experimental(before(15)).orElse(kUseG1),
+    collector("UseSerialGC", kAlways, Flag::UseSerialGC),
+    collector("UseParallelGC", kAlways, Flag::UseParallelGC),
+    collector("UseParallelOldGC", before(15), Flag::UseParallelOldGC).ignoredUntil(16).orElse(kUseParallel),
+    collector("UseG1GC", kAlways, Flag::UseG1GC),
+    collector("UseZGC", since(11), Flag::UseZGC).experimental(before(15)).orElse(kUseG1),
     toggle("ZGenerational", {21, 24}, Flag::ZGenerational).ignoredUntil(kNever),
-    toggle("UseShenandoahGC", kWithShenandoah, Flag::UseShenandoahGC).experimental({12, 15}).orElse(kUseG1),
-    toggle("UseConcMarkSweepGC", before(14), Flag::UseConcMarkSweepGC).ignoredUntil(15).orElse(kUseG1),
-    toggle("UseParNewGC", before(10), Flag::UseParNewGC),
-    toggle("UseEpsilonGC", since(11), Flag::UseEpsilonGC).experimental(),
-    toggle("AggressiveHeap", before(27), Flag::AggressiveHeap).ignoredUntil(28).orElse(kUseParallel),
+    collector("UseShenandoahGC", kWithShenandoah, Flag::UseShenandoahGC).experimental({12, 15}).orElse(kUseG1),
+    collector("UseConcMarkSweepGC", before(14), Flag::UseConcMarkSweepGC).ignoredUntil(15).orElse(kUseG1),
+    collector("UseParNewGC", before(10), Flag::UseParNewGC),
+    collector("UseEpsilonGC", since(11), Flag::UseEpsilonGC).experimental(),
+    collector("AggressiveHeap", before(27), Flag::AggressiveHeap).ignoredUntil(28).orElse(kUseParallel),
     toggle("AlwaysActAsServerClassMachine", before(27), Flag::AlwaysActAsServerClassMachine).ignoredUntil(28),
     toggle("NeverActAsServerClassMachine", before(27), Flag::NeverActAsServerClassMachine)
         .ignoredUntil(28)
         .orElse("-XX:+UseSerialGC"),
 
     // The heap.
-    number("MaxHeapSize", kAlways, Flag::MaxHeapSize),
-    number("MaxRAM", before(27), Flag::MaxRAM).ignoredUntil(28).orElse("-Xmx"),
-    percentage("MaxRAMPercentage", Flag::MaxRAMPercentage).orElse("-Xmx"),
-    percentage("MinRAMPercentage", Flag::MinRAMPercentage).orElse("-Xmx"),
+    number("MaxHeapSize", kAlways, Flag::MaxHeapSize).of(Topic::Heap),
+    number("MaxRAM", before(27), Flag::MaxRAM).of(Topic::Heap).ignoredUntil(28).orElse("-Xmx"),
+    percentage("MaxRAMPercentage", Flag::MaxRAMPercentage).of(Topic::Heap).orElse("-Xmx"),
+    percentage("MinRAMPercentage", Flag::MinRAMPercentage).of(Topic::Heap).orElse("-Xmx"),
     percentage("InitialRAMPercentage", Flag::InitialRAMPercentage).orElse("-Xms"),
-    fraction("MaxRAMFraction", Flag::MaxRAMFraction).orElse("-XX:MaxRAMPercentage"),
-    fraction("DefaultMaxRAMFraction", Flag::MaxRAMFraction).orElse("-XX:MaxRAMPercentage"),
-    fraction("MinRAMFraction", Flag::MinRAMFraction).orElse("-XX:MinRAMPercentage"),
+    fraction("MaxRAMFraction", Flag::MaxRAMFraction).of(Topic::Heap).orElse("-XX:MaxRAMPercentage"),
+    fraction("DefaultMaxRAMFraction", Flag::MaxRAMFraction).of(Topic::Heap).orElse("-XX:MaxRAMPercentage"),
+    fraction("MinRAMFraction", Flag::MinRAMFraction).of(Topic::Heap).orElse("-XX:MinRAMPercentage"),
     fraction("InitialRAMFraction", Flag::InitialRAMFraction).orElse("-XX:InitialRAMPercentage"),
-    number("ErgoHeapSizeLimit", kAlways, Flag::ErgoHeapSizeLimit),
+    number("ErgoHeapSizeLimit", kAlways, Flag::ErgoHeapSizeLimit).of(Topic::Heap),
     number("InitialHeapSize", kAlways, Flag::InitialHeapSize),
     number("MinHeapSize", since(13), Flag::MinHeapSize).orElse("-Xms"),
     number("SoftMaxHeapSize", since(13), Flag::SoftMaxHeapSize),
@@ -159,10 +163,10 @@ constexpr FlagHistory kFlags[] = {
     toggle("UseContainerCpuShares", {19, 20, kSharesIgnored.backports}, Flag::UseContainerCpuShares).ignoredUntil(21),
     toggle("PreferContainerQuotaForCPUCount", {11, 20, {{{8, 191}}}}, Flag::PreferContainerQuotaForCPUCount)
         .ignoredUntil(21),
-    FlagHistory{"ActiveProcessorCount", FlagType::Signed, kContainerAware, Flag::ActiveProcessorCount}.orElse(
-        "-XX:ParallelGCThreads"),
-    number("ParallelGCThreads", kAlways, Flag::ParallelGCThreads),
-    number("ConcGCThreads", kAlways, Flag::ConcGCThreads),
+    FlagHistory{"ActiveProcessorCount", FlagType::Signed, kContainerAware, Flag::ActiveProcessorCount, Topic::Workers}
+        .orElse("-XX:ParallelGCThreads"),
+    number("ParallelGCThreads", kAlways, Flag::ParallelGCThreads).of(Topic::Workers),
+    number("ConcGCThreads", kAlways, Flag::ConcGCThreads).of(Topic::Workers),
     toggle("UseDynamicNumberOfGCThreads", kAlways, Flag::UseDynamicNumberOfGCThreads),
     toggle("TieredCompilation", kAlways, Flag::TieredCompilation),
     {"TieredStopAtLevel", FlagType::Signed, kAlways, Flag::TieredStopAtLevel},
@@ -170,10 +174,10 @@ constexpr FlagHistory kFlags[] = {
     toggle("UnlockDiagnosticVMOptions", kAlways, Flag::UnlockDiagnosticVMOptions),
 
     // The rest are common flags that can stop a JVM. First, sizes that people write with Kubernetes' units.
-    number("MaxMetaspaceSize", kAlways, Flag::MaxMetaspaceSize),
+    number("MaxMetaspaceSize", kAlways, Flag::MaxMetaspaceSize).of(Topic::OtherMemory),
     number("MetaspaceSize", kAlways),
-    number("MaxDirectMemorySize", kAlways),
-    number("ReservedCodeCacheSize", kAlways),
+    number("MaxDirectMemorySize", kAlways, Flag::MaxDirectMemorySize).of(Topic::OtherMemory),
+    number("ReservedCodeCacheSize", kAlways, Flag::ReservedCodeCacheSize).of(Topic::OtherMemory),
     number("CompressedClassSpaceSize", kAlways),
 
     // Checked only under G1.
@@ -208,6 +212,8 @@ constexpr FlagHistory kFlags[] = {
     toggle("UseBiasedLocking", before(18)).ignoredUntil(19),
     number("BiasedLockingStartupDelay", before(18)).ignoredUntil(19),
     toggle("ScavengeBeforeFullGC", before(23)).ignoredUntil(24),
+    toggle("ParallelRefProcEnabled", before(27)).ignoredUntil(28),
+    toggle("ParallelRefProcBalancingEnabled", before(27)).ignoredUntil(28),
 
     // Gone with CMS, or before it.
     ofCms("CMSInitiatingOccupancyFraction", FlagType::Signed),
@@ -261,6 +267,10 @@ constexpr OptionHistory kOptions[] = {
     {"-Xincgc", before(9), kUseG1, Flag::UseConcMarkSweepGC},
     {"-Xconcgc", before(14), kUseG1, Flag::UseConcMarkSweepGC},
     {"-d64", before(10)},
+    {"-noverify", before(27)},
+    {"-Xverify:none", before(27)},
+    {"-noclassgc", before(27), "-Xnoclassgc"},
+    {"-verifyremote", before(27), "-Xverify:remote"},
 };
 
 void addBoundaries(const Releases& releases, std::set<Jdk>& jdks) {

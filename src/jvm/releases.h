@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "jvm/jdk.h"
+#include "jvm/topic.h"
 
 // The shape of the tables in releases.cpp, which hold every difference between JDK releases.
 namespace ergoguard::jvm {
@@ -63,7 +64,6 @@ bool has(Jdk jdk, Trait trait);
 
 // The flags whose values the model reads.
 enum class Flag {
-  // From here to AggressiveHeap, each names a collector.
   UseSerialGC,
   UseParallelGC,
   UseParallelOldGC,
@@ -77,7 +77,6 @@ enum class Flag {
   AlwaysActAsServerClassMachine,
   NeverActAsServerClassMachine,
   ZGenerational,
-  // From here to ErgoHeapSizeLimit, each speaks of the maximum heap.
   MaxHeapSize,
   MaxRAM,
   MaxRAMPercentage,
@@ -98,6 +97,8 @@ enum class Flag {
   MaxGCPauseMillis,
   GCPauseIntervalMillis,
   MaxMetaspaceSize,
+  MaxDirectMemorySize,
+  ReservedCodeCacheSize,
   StackSize,  // -Xss
   UseCompressedOops,
   ObjectAlignmentInBytes,
@@ -124,6 +125,7 @@ struct FlagHistory {
   FlagType type;
   Releases works = {};
   Flag flag = Flag::Other;
+  Topic topic = flag == Flag::Other ? Topic::None : Topic::Tuning;
   int rejectedFrom = 0;  // From the end of `works` until this major, the flag only draws a warning.
   Releases locked = {.end = 0};
   Flag unlockedBy = Flag::Other;
@@ -137,6 +139,7 @@ struct FlagHistory {
   }
 
   // These let a row of the table name what it sets.
+  constexpr FlagHistory of(Topic subject) const { return with(&FlagHistory::topic, subject); }
   constexpr FlagHistory ignoredUntil(int major) const { return with(&FlagHistory::rejectedFrom, major); }
   constexpr FlagHistory orElse(std::string_view option) const { return with(&FlagHistory::instead, option); }
   constexpr FlagHistory experimental(Releases releases = {}) const {

@@ -3,55 +3,14 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "jvm/numbers.h"
+#include "jvm/spelling.h"
 #include "jvm/start_failures.h"
 
 namespace ergoguard::jvm {
 namespace {
-
-constexpr std::string_view kFlagPrefix = "-XX:";
-
-// -XX:+Name, -XX:-Name or -XX:Name=value.
-struct FlagSyntax {
-  std::string_view name;
-  std::optional<bool> sign;
-  std::optional<std::string_view> value;
-};
-
-FlagSyntax syntaxOf(std::string_view text) {
-  text.remove_prefix(kFlagPrefix.size());
-  FlagSyntax syntax;
-  if (text.starts_with('+') || text.starts_with('-')) {
-    syntax.sign = text.front() == '+';
-    text.remove_prefix(1);
-  }
-  const std::size_t equals = text.find('=');
-  syntax.name = text.substr(0, equals);
-  if (equals != std::string_view::npos) syntax.value = text.substr(equals + 1);
-  return syntax;
-}
-
-// The JVM reads these by code of their own, as if they stood on the command line.
-struct SizeOption {
-  std::string_view prefix;
-  Flag flag;
-  bool launcherAlias = false;
-};
-
-constexpr SizeOption kSizeOptions[] = {{"-XX:MaxHeapSize=", Flag::MaxHeapSize},
-                                       {"-Xmx", Flag::MaxHeapSize},
-                                       {"-Xms", Flag::InitialHeapSize},
-                                       {"-Xmn", Flag::NewSize},
-                                       {"-Xss", Flag::StackSize},
-                                       {"-mx", Flag::MaxHeapSize, true},
-                                       {"-ms", Flag::InitialHeapSize, true}};
-
-const SizeOption* findSizeOption(std::string_view text) {
-  const SizeOption* found =
-      std::ranges::find_if(kSizeOptions, [text](const SizeOption& option) { return text.starts_with(option.prefix); });
-  return found != std::end(kSizeOptions) ? found : nullptr;
-}
 
 std::optional<Setting> parseValue(const FlagSyntax& syntax, FlagType type, Jdk jdk) {
   if (type == FlagType::Switch) {
@@ -121,9 +80,12 @@ class OptionReader {
   void readWord(const Word& word, const Word* previous) {
     const std::string_view text = word.text;
     if (text.starts_with("-D")) return;
-    if (text.starts_with("-XX:Flags=") || text.starts_with("-XX:VMOptionsFile=") ||
-        (text.starts_with('@') && word.passesLauncher())) {
+    if (namesOptionFile(text) || (text.starts_with('@') && word.passesLauncher())) {
       settings_.unreadFiles.push_back(word.toOption());
+    } else if (text.starts_with('-') && hasUnknownValue(text)) {
+      readUnknown(word);
+    } else if (auto broken = brokenName(word)) {
+      if (!lenient_) stop(*std::move(broken));
     } else if (const SizeOption* size = findSizeOption(text)) {
       readSize(word, *size);
     } else if (text.starts_with(kFlagPrefix)) {
@@ -133,6 +95,11 @@ class OptionReader {
     } else if (const OptionHistory* history = findOption(text)) {
       readDatedOption(word, *history);
     }
+  }
+
+  void readUnknown(const Word& word) {
+    if (const Flag flag = flagOf(word.text); flag != Flag::Other) settings_[flag] = {.unknown = true};
+    if (const OptionHistory* history = findOption(word.text)) readDatedOption(word, *history);
   }
 
   void readDatedOption(const Word& word, const OptionHistory& history) {
@@ -149,7 +116,7 @@ class OptionReader {
     if (option.launcherAlias && (!bytes || !word.passesLauncher())) return;
     const bool mayBeZero = option.flag == Flag::InitialHeapSize || option.flag == Flag::StackSize;
     if (!bytes || (*bytes == 0 && !mayBeZero)) return stop(malformedSize(word, option.prefix));
-    settings_[option.flag] = {.word = &word, .value = *bytes, .fromCommandLine = true};
+    set(option.flag, {.word = &word, .value = *bytes, .fromCommandLine = true});
     if (option.flag == Flag::InitialHeapSize) settings_[Flag::MinHeapSize] = settings_[option.flag];
     if (option.flag == Flag::NewSize) settings_[Flag::MaxNewSize] = settings_[option.flag];
   }
@@ -160,7 +127,7 @@ class OptionReader {
     if (history == nullptr) return;
     const auto reject = [&](bool tolerated, StartFailure reason) {
       if (!tolerated) return stop(std::move(reason));
-      if (history->flag != Flag::Other) settings_.passedOver.push_back({&word, history->flag, std::move(reason)});
+      if (history->flag != Flag::Other) settings_.passedOver.push_back({&word, std::move(reason)});
     };
     if (!history->works.include(jdk_)) {
       const bool obsolete = jdk_.major >= history->works.end && jdk_.major < history->rejectedFrom;
@@ -177,7 +144,16 @@ class OptionReader {
     }
     setting->word = &word;
     setting->fromCommandLine = word.passesLauncher();
-    settings_[history->flag] = *setting;
+    set(history->flag, *setting);
+  }
+
+  void set(Flag flag, Setting setting) {
+    const Setting& earlier = settings_[flag];
+    if (earlier && setting.word->author == Author::Image) {
+      const bool differs = earlier.value != setting.value || earlier.percent != setting.percent;
+      setting.outranked = earlier.word->author == Author::Image ? earlier.outranked : differs ? earlier.word : nullptr;
+    }
+    settings_[flag] = setting;
   }
 
   void stop(StartFailure failure) {
@@ -193,11 +169,5 @@ class OptionReader {
 }  // namespace
 
 Settings readSettings(Jdk jdk, const Words& words) { return OptionReader(jdk, words).read(); }
-
-Flag flagOf(std::string_view text) {
-  if (const SizeOption* size = findSizeOption(text); size != nullptr && !size->launcherAlias) return size->flag;
-  const FlagHistory* history = text.starts_with(kFlagPrefix) ? findFlag(syntaxOf(text).name) : nullptr;
-  return history != nullptr ? history->flag : Flag::Other;
-}
 
 }  // namespace ergoguard::jvm

@@ -18,6 +18,8 @@ struct Setting {
   double percent = 0;
   // HotSpot's FLAG_IS_CMDLINE. It holds for -Xms in any source, but not for -XX:InitialHeapSize in JAVA_TOOL_OPTIONS.
   bool fromCommandLine = false;
+  bool unknown = false;  // The last option that names it has a value that cannot be read. It then counts as unset.
+  const Word* outranked = nullptr;  // The owner's option, where the image's comes later.
 
   explicit operator bool() const { return word != nullptr; }
   bool on() const { return value != 0; }
@@ -28,7 +30,6 @@ struct Setting {
 // An option for a flag that the model reads, which the JVM passed over, and why it would otherwise have stopped.
 struct PassedOver {
   const Word* word;
-  Flag flag;
   StartFailure reason;
 };
 
@@ -44,8 +45,5 @@ struct Settings {
 };
 
 Settings readSettings(Jdk jdk, const Words& words);
-
-// The flag that an option sets, whatever the JDK and however well its value is written.
-Flag flagOf(std::string_view text);
 
 }  // namespace ergoguard::jvm

@@ -2,18 +2,13 @@
 
 #include <algorithm>
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "jvm/launcher.h"
 #include "jvm/numbers.h"
 
 namespace ergoguard::jvm {
 namespace {
-
-bool isUnexpandedReference(std::string_view text) {
-  if (!text.starts_with("$(") || !text.ends_with(')')) return false;
-  const auto inName = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.'; };
-  return std::ranges::all_of(text.substr(2, text.size() - 3), inName);
-}
 
 // "512m" for "512Mi", "512MB" or "=512m", and "1536m" for "1.5g". Empty where the intent is unclear.
 std::string repairedSize(std::string_view value) {
@@ -40,6 +35,18 @@ std::optional<StartFailure> runTogether(const Word& word) {
   if (!contains(word.text, " -")) return std::nullopt;
   return StartFailure{cite(word) + " is several options in one argument",
                       "give each its own argument, or put them in JAVA_TOOL_OPTIONS"};
+}
+
+// The word itself is not shown: it may be the second half of a password.
+StartFailure takenForMainClass(const Word& word) {
+  const auto taken = [&](std::string_view what) {
+    return fmt::format("java takes {} ({}) for the class or jar to run", what, word.origin);
+  };
+  if (trim(word.text).empty())
+    return {taken("an empty argument"), "remove it, or put the options in JAVA_TOOL_OPTIONS, which may be empty"};
+  if (std::ranges::any_of(word.text, isQuote))
+    return {taken("a word with quotes in it"), "remove the quotes from the value, as no shell strips them there"};
+  return {taken("a word that is no option"), "begin each option with a plain dash, and give each its own argument"};
 }
 
 Jdk firstWith(const Releases& works, Jdk jdk) {
@@ -95,21 +102,36 @@ StartFailure tooSmall(const Option& option, std::string_view what) {
           lacksUnit ? "add a unit: a bare number is in bytes" : "raise it"};
 }
 
+std::optional<StartFailure> brokenName(const Word& word) {
+  std::string_view rest = word.text;
+  if (!take(rest, "-XX:") && !take(rest, "-")) return std::nullopt;
+  takeWhile(rest, [](char c) { return !isSpace(c) && c != '=' && c != ':'; });
+  if (rest.empty() || !isSpace(rest.front())) return std::nullopt;
+  if (auto failure = runTogether(word)) return failure;
+  const Option name{std::string(word.text.substr(0, word.text.size() - rest.size())), std::string(word.origin)};
+  if (takesNextWord(name.text) || name.text == "-jar")
+    return StartFailure{cite(name) + " shares an argument with its value", "give each its own argument"};
+  return StartFailure{cite(name) + " runs on into white space", "end the argument there"};
+}
+
 std::optional<StartFailure> misplacedWord(const Word& word, const Word* previous) {
   const bool isValue = previous != nullptr && word.passesLauncher() && takesNextWord(previous->text);
   if (isValue) return std::nullopt;
   if (isUnexpandedReference(word.text)) {
     return StartFailure{fmt::format("{} reaches it unexpanded", cite(word)),
-                        "define that variable earlier in env, or remove the reference"};
+                        word.text.starts_with("$(")
+                            ? "define that variable earlier in env, or remove the reference"
+                            : "no shell runs here: put the options in JAVA_TOOL_OPTIONS, and remove the reference"};
   }
-  if (word.source == Source::CommandLine) return std::nullopt;
+  if (word.source == Source::CommandLine)
+    return word.text.starts_with('-') ? std::nullopt : std::optional(takenForMainClass(word));
   if (!word.text.starts_with('-')) {
     return StartFailure{fmt::format("{} holds a word that is no option", word.origin),
                         "remove it, or quote the option that it belongs to; no shell expands this variable"};
   }
   const bool takesNext = takesNextWord(word.text);
   const bool forLauncher = isLauncherOnly(word.text);
-  if (!endsOptions(word.text) && (word.passesLauncher() || !forLauncher)) return std::nullopt;
+  if (!namesWhatToRun(word.text) && (word.passesLauncher() || !forLauncher)) return std::nullopt;
   const bool joins = takesNext && word.text.starts_with("--add-");
   return StartFailure{fmt::format("{} does not take {}{}", word.origin, word.text, joins ? " with a space" : ""),
                       joins ? fmt::format("write {}=VALUE", word.text) : "remove it, or move it to the command line"};

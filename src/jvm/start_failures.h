@@ -19,6 +19,9 @@ StartFailure malformedSize(const Word& word, std::string_view prefix);
 StartFailure above(const Word& lower, std::string_view upper);
 StartFailure tooSmall(const Option& option, std::string_view what);
 
+// For an option with white space before any value: several in one argument, or one with a line break at its end.
+std::optional<StartFailure> brokenName(const Word& word);
+
 // For a word that cannot be an option where it stands: a launcher's option in a variable that only the JVM reads, a
 // $(VAR) that was never expanded, or a word with no dash. `previous` is the word before it in the same source.
 std::optional<StartFailure> misplacedWord(const Word& word, const Word* previous);

@@ -1,5 +1,6 @@
 #include "jvm/words.h"
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "jvm/releases.h"
 
@@ -9,11 +10,6 @@ namespace {
 // JDK 8 reads a variable into arrays of these sizes.
 constexpr std::size_t kVariableBytes = 1024;
 constexpr std::size_t kVariableOptions = 64;
-
-constexpr std::string_view kLauncherVariable = "JDK_JAVA_OPTIONS";
-
-bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool isQuote(char c) { return c == '"' || c == '\''; }
 
 // The length of the word at the front of `text`, with its quotes. None if a quote is left open.
 std::optional<std::size_t> wordLength(std::string_view text) {
@@ -44,40 +40,36 @@ std::string withoutQuotes(std::string_view word) {
 
 }  // namespace
 
-std::string quotable(const Option& option) {
-  const std::size_t joint = std::min(option.text.find_first_of("\t\n,;"), option.text.find(" -"));
-  return printable(joint == std::string::npos ? option.text : option.text.substr(0, joint) + "...", 60);
-}
-
 std::string cite(const Option& option) { return fmt::format("{} ({})", quotable(option), option.origin); }
 
 std::string cite(const Word& word) { return cite(word.toOption()); }
 
 Words::Words(Jdk jdk, const Invocation& invocation) {
   read.reserve(invocation.commandLine.size() + 16);
-  if (invocation.toolOptions) addJvmVariable(jdk, *invocation.toolOptions, "JAVA_TOOL_OPTIONS", Source::ToolOptions);
+  if (invocation.toolOptions) addJvmVariable(jdk, *invocation.toolOptions, kToolOptions, Source::ToolOptions);
   if (invocation.launcherOptions) {
     const bool isRead = has(jdk, Trait::ReadsLauncherVariable);
     const bool whole =
-        split(*invocation.launcherOptions, kLauncherVariable, Source::LauncherOptions, isRead ? read : unread);
-    if (isRead && !whole) rejectOpenQuote(kLauncherVariable);
+        split(*invocation.launcherOptions, kLauncherOptions, Source::LauncherOptions, isRead ? read : unread);
+    if (isRead && !whole) rejectOpenQuote(kLauncherOptions);
   }
   for (const Option& option : invocation.commandLine) {
     read.push_back({option.text, option.origin, option.author, Source::CommandLine});
   }
   if (invocation.overridingOptions) {
-    addJvmVariable(jdk, *invocation.overridingOptions, "_JAVA_OPTIONS", Source::OverridingOptions);
+    addJvmVariable(jdk, *invocation.overridingOptions, kOverridingOptions, Source::OverridingOptions);
   }
 }
 
 // False if it stopped at a quote that is never closed.
 bool Words::split(const OptionString& variable, std::string_view name, Source source, std::vector<Word>& into) {
+  std::vector<std::string_view> injected = ergoguard::split(variable.injected);
   for (std::string_view rest = trim(variable.text); !rest.empty();) {
     const std::optional<std::size_t> length = wordLength(rest);
     if (!length) return false;
     std::string_view text = rest.substr(0, *length);
     if (contains(text, "\"") || contains(text, "'")) text = unquoted_.emplace_front(withoutQuotes(text));
-    into.push_back({text, name, variable.author, source});
+    into.push_back({text, name, std::erase(injected, text) > 0 ? Author::Injected : variable.author, source});
     rest = trim(rest.substr(*length));
   }
   return true;

@@ -17,8 +17,8 @@ enum class Source { ToolOptions, LauncherOptions, CommandLine, OverridingOptions
 struct Word {
   std::string_view text;
   std::string_view origin;
-  Author author;
-  Source source;
+  Author author = Author::Owner;
+  Source source = Source::CommandLine;
 
   // The launcher hands over its variable and the command line as one list, and takes its own options out of it.
   bool passesLauncher() const { return source == Source::LauncherOptions || source == Source::CommandLine; }

@@ -9,18 +9,18 @@
 namespace ergoguard::kube {
 namespace {
 
-const std::string kUnreadableValue(1, kUnreadable);
+constexpr std::string_view kUnreadableValue(&kUnreadable, 1);
 
 // References can double a value at every step. Linux refuses a single argument or variable above this size anyway.
 constexpr std::size_t kMaxExpansionBytes = 128 * kKi;
 
-std::string valueIn(const StringMap& map, std::string_view key) {
+std::string_view valueIn(const StringMap& map, std::string_view key) {
   const auto found = map.find(key);
-  return found == map.end() ? kUnreadableValue : found->second;
+  return found == map.end() ? kUnreadableValue : std::string_view(found->second);
 }
 
 // Only labels and annotations are known before the Pod runs.
-std::string fieldValue(const Pod& pod, std::string_view path) {
+std::string_view fieldValue(const Pod& pod, std::string_view path) {
   const std::vector<std::string_view> parts = split(path, "[']");
   if (parts.size() == 2 && parts[0] == "metadata.labels") return valueIn(pod.labels, parts[1]);
   if (parts.size() == 2 && parts[0] == "metadata.annotations") return valueIn(pod.annotations, parts[1]);
@@ -28,7 +28,7 @@ std::string fieldValue(const Pod& pod, std::string_view path) {
 }
 
 std::string resourceValue(const Pod& pod, const Container& self, const EnvVar& variable) {
-  if (!variable.object.empty() && variable.object != self.name) return kUnreadableValue;
+  if (!variable.object.empty() && variable.object != self.name) return {kUnreadable};
   const Resources resources = effectiveResources(pod, self);
   const Resources& own = self.resources;
   std::optional<std::int64_t> amount;  // A missing limit reads as the node's.
@@ -41,7 +41,7 @@ std::string resourceValue(const Pod& pod, const Container& self, const EnvVar& v
   // The API server writes a divisor that was left out as "0".
   const std::int64_t stated = variable.divisor.empty() ? 0 : parse(variable.divisor).value_or(0);
   const std::int64_t divisor = stated > 0 ? stated : *parse("1");
-  if (!amount) return kUnreadableValue;
+  if (!amount) return {kUnreadable};
   return std::to_string(*amount / divisor + (*amount % divisor == 0 ? 0 : 1));
 }
 
@@ -50,23 +50,33 @@ bool mayNameService(std::string_view name) { return name.ends_with("_SERVICE_HOS
 
 }  // namespace
 
-Environment::Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps)
-    : expansionBudget_(kMaxExpansionBytes) {
+Environment::Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps, Budget& budget)
+    : budget_(budget), expansionBudget_(kMaxExpansionBytes) {
   for (const EnvFrom& source : container.envFrom) load(source, configMaps);
   for (const EnvVar& entry : container.env) {
-    std::string value = kUnreadableValue;
-    if (entry.source == Source::Literal) value = expand(entry.value);
+    if (budget.exhausted()) break;
+    std::string_view value = kUnreadableValue;
+    if (entry.source == Source::Literal) value = contains(entry.value, "$") ? keep(expand(entry.value)) : entry.value;
     if (entry.source == Source::Field) value = fieldValue(pod, entry.key);
-    if (entry.source == Source::Resource) value = resourceValue(pod, container, entry);
+    if (entry.source == Source::Resource) value = keep(resourceValue(pod, container, entry));
     if (const auto map = configMaps.find(entry.object); entry.source == Source::ConfigMap && map != configMaps.end()) {
       // The reference is optional, or else the container does not start.
       if (!map->second->contains(entry.key)) continue;
       value = valueIn(*map->second, entry.key);
     }
-    variables_.insert_or_assign(entry.name, Variable{std::move(value), entry.source});
+    define(entry.name, {value, entry.source, entry.object, entry.key});
   }
-  for (const std::string& word : container.command) command_.push_back(expand(word));
-  for (const std::string& word : container.args) args_.push_back(expand(word));
+  for (const auto& [written, expanded] : {std::pair(&container.command, &command_), {&container.args, &args_}}) {
+    for (const std::string& word : *written) {
+      if (budget.spend(Budget::kWord + Budget::kScannedByte * word.size())) expanded->push_back(expand(word));
+    }
+  }
+}
+
+// Its price covers the later stages, each of which looks at every variable once.
+void Environment::define(std::string name, const Variable& variable) {
+  if (budget_.spend(Budget::kWord + Budget::kScannedByte * (name.size() + variable.value.size())))
+    variables_.insert_or_assign(std::move(name), variable);
 }
 
 const Variable* Environment::find(std::string_view name) const {
@@ -80,7 +90,7 @@ const EnvFrom* Environment::unreadSourceOf(std::string_view name) const {
   constexpr std::size_t kLongestKey = 253;
   for (std::size_t length = name.size() - std::min(name.size(), kLongestKey); length < name.size(); ++length) {
     const auto found = unreadByPrefix_.find(name.substr(0, length));
-    if (found != unreadByPrefix_.end()) return &found->second;
+    if (found != unreadByPrefix_.end()) return found->second;
   }
   return nullptr;
 }
@@ -88,11 +98,12 @@ const EnvFrom* Environment::unreadSourceOf(std::string_view name) const {
 void Environment::load(const EnvFrom& source, const ConfigMaps& configMaps) {
   const auto map = configMaps.find(source.object);
   if (source.source != Source::ConfigMap || map == configMaps.end()) {
-    unreadByPrefix_.insert_or_assign(source.prefix, source);
+    unreadByPrefix_.insert_or_assign(source.prefix, &source);
     return;
   }
   for (const auto& [key, value] : *map->second) {
-    variables_.insert_or_assign(source.prefix + key, Variable{value, Source::ConfigMap, true});
+    if (budget_.exhausted()) break;
+    define(source.prefix + key, {value, source.source, source.object, key, true});
   }
 }
 
@@ -105,7 +116,7 @@ std::string Environment::expand(std::string_view text) {
     text.remove_prefix(dollar);
     if (text.starts_with("$(") && text.size() > tailAfterLastClose) {
       const std::size_t close = text.find(')');
-      expanded += valueOfReference(text.substr(2, close - 2));
+      expanded += valueOfReference(text.substr(0, close + 1));
       text.remove_prefix(close + 1);
     } else {
       expanded += '$';
@@ -115,7 +126,9 @@ std::string Environment::expand(std::string_view text) {
   return expanded.append(text);
 }
 
-std::string Environment::valueOfReference(std::string_view name) {
+std::string_view Environment::valueOfReference(std::string_view reference) {
+  const std::string_view name = reference.substr(2, reference.size() - 3);
+  if (!budget_.spend(2 * Budget::kWord)) return {};
   if (const Variable* variable = find(name)) {
     if (variable->value.size() > expansionBudget_) return kUnreadableValue;
     expansionBudget_ -= variable->value.size();
@@ -124,7 +137,7 @@ std::string Environment::valueOfReference(std::string_view name) {
   // With a space or a quote in it, it is a shell's $(command).
   const bool couldBeSet = name.find_first_of(" \t\n\"'") == std::string_view::npos;
   if (couldBeSet && (unreadSourceOf(name) != nullptr || mayNameService(name))) return kUnreadableValue;
-  return fmt::format("$({})", name);
+  return reference;
 }
 
 }  // namespace ergoguard::kube

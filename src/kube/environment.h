@@ -1,10 +1,12 @@
 #pragma once
 
+#include <forward_list>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/budget.h"
 #include "kube/namespace_objects.h"
 #include "kube/workload.h"
 
@@ -16,17 +18,22 @@ inline constexpr char kUnreadable = '\0';
 inline bool isReadable(std::string_view text) { return text.find(kUnreadable) == std::string_view::npos; }
 
 struct Variable {
-  std::string value;
+  std::string_view value;
   Source source = Source::Literal;
+  std::string_view object;  // As in EnvVar, and so is the key.
+  std::string_view key;
   bool viaEnvFrom = false;
 };
 
-// The variables that the kubelet gives a container, not counting the image's own.
+// The variables that the kubelet gives a container, not counting the image's own. Values are views into the Pod and
+// the ConfigMaps. Once `budget` is exhausted, the rest is left out.
 class Environment {
  public:
   using Variables = std::map<std::string, Variable, std::less<>>;
 
-  Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps);
+  Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps, Budget& budget);
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
 
   const Variables& variables() const { return variables_; }
   const Variable* find(std::string_view name) const;
@@ -40,11 +47,15 @@ class Environment {
 
  private:
   void load(const EnvFrom& source, const ConfigMaps& configMaps);
+  void define(std::string name, const Variable& variable);
+  std::string_view keep(std::string value) { return computed_.emplace_front(std::move(value)); }
   std::string expand(std::string_view text);
-  std::string valueOfReference(std::string_view name);
+  std::string_view valueOfReference(std::string_view reference);
 
+  Budget& budget_;
   Variables variables_;
-  std::map<std::string, EnvFrom, std::less<>> unreadByPrefix_;
+  std::forward_list<std::string> computed_;
+  std::map<std::string_view, const EnvFrom*> unreadByPrefix_;
   std::vector<std::string> command_;
   std::vector<std::string> args_;
   std::size_t expansionBudget_;

@@ -15,6 +15,7 @@ Resources effectiveResources(const Pod& pod, const Container& container) {
 }
 
 std::optional<std::string_view> annotation(const Pod& pod, std::string_view key) {
+  if (pod.annotations.empty()) return std::nullopt;
   const auto found = pod.annotations.find(std::string("ergoguard.io/").append(key));
   if (found == pod.annotations.end()) return std::nullopt;
   return found->second;

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "image/jdk_estimate.h"
 #include "jvm/prediction.h"
+#include "jvm/spelling.h"
 #include "launch/hidden_options.h"
+#include "launch/way_in.h"
 
 namespace ergoguard::launch {
 namespace {
@@ -26,20 +28,22 @@ image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& fa
 }
 
 // A start script's defaults hold for its own image. One that resembles it may set any variable that the script reads.
-void doubtProfile(const Family& family, const JvmStart& start, Launch& launch) {
+void doubtProfile(const JvmStart& start, Launch& launch) {
   std::vector<jvm::Option>& options = launch.invocation.commandLine;
   const auto isDefaultSize = [](const jvm::Option& option) {
-    return option.author == jvm::Author::Image && startsWithOneOf(option.text, {"-Xmx", "-Xms"});
+    return option.author == jvm::Author::Image &&
+           (jvm::fixesHeap(option.text) || jvm::flagOf(option.text) == jvm::Flag::InitialHeapSize);
   };
-  if (std::erase_if(options, isDefaultSize) > 0) launch.opaqueHeap = "the image or its start script sets one";
+  if (std::erase_if(options, isDefaultSize) > 0)
+    launch.heap.lowerTo(Knowledge::State::OutOfReach, "the image or its start script sets one");
   // A clash with the script's collector would stop the JVM, so that finding must say what it rests on.
-  const auto isCollector = [](std::string_view option) { return topicOf(option) == Topic::Collector; };
+  const auto isCollector = [](std::string_view option) { return jvm::topicOf(option) == jvm::Topic::Collector; };
   const bool mayClash = std::ranges::count_if(allOptions(launch.invocation), isCollector) > 1;
   for (jvm::Option& option : options) {
     if (mayClash && option.author == jvm::Author::Image && isCollector(option.text))
       option = {option.text, "the default of the profile " + start.profile->name, jvm::Author::Presumed};
   }
-  if (start.evidence != family.evidence) return;
+  if (start.foundBy == JvmStart::FoundBy::Command) return;
   for (jvm::Option& option : options) {
     if (option.author == jvm::Author::Owner) option.author = jvm::Author::Presumed;
   }
@@ -58,47 +62,61 @@ void settlePresumption(JvmStart& start, Launch& launch) {
   launch.assumptions.push_back(start.presumedVariable + " is taken to reach the JVM");
 }
 
-std::string obstacleInManifest(const ContainerContext& context) {
-  const std::vector<kube::EnvVar>& env = context.container.env;
-  const auto entry = std::ranges::find(env, kToolOptionsName, &kube::EnvVar::name);
-  if (std::ranges::count(env, kToolOptionsName, &kube::EnvVar::name) > 1) return "JAVA_TOOL_OPTIONS is set twice";
-  if (entry != env.end() && entry->source != kube::Source::Literal)
-    return "JAVA_TOOL_OPTIONS comes from " + describeSource(entry->source, entry->object);
-  if (entry == env.end() && context.environment.find(kToolOptionsName) != nullptr)
-    return "JAVA_TOOL_OPTIONS comes from a ConfigMap through envFrom";
-  if (context.environment.find("JAVA_TOOL_OPTIONS_FILE") != nullptr)
-    return "JAVA_TOOL_OPTIONS_FILE replaces JAVA_TOOL_OPTIONS";
-  return "";
+// A container that the budget does not cover is a JVM if anything showed that in time, and nothing more is known.
+Launch unaffordable(const ContainerContext& context, const Family& family, const Trace& traced,
+                    const Settings& settings) {
+  const std::vector<std::string>& command = context.container.command;
+  const bool runsJava = !traced.starts.empty() || (!command.empty() && baseName(command.front()) == "java");
+  if (!runsJava && family.evidence.empty()) return {};
+  const Knowledge unseen{Knowledge::State::Unseen};
+  return {.runtime = runtimeOf(context, family, nullptr, runsJava, {}),
+          .evidence = family.evidence.empty() ? "its command is java" : family.evidence,
+          .jdk = estimateJdk(context, family, {}, settings),
+          .unread = {{"its overlong command or environment"}},
+          .collector = unseen,
+          .heap = unseen,
+          .wayIn = unseen};
 }
 
-// Follows the command again with one more option in JAVA_TOOL_OPTIONS. It must arrive, and nothing else may change.
-bool takesToolOptions(const ContainerContext& context, const Family& family, const JvmStart& start) {
-  constexpr std::string_view kProbe = "-Dergoguard.probe";
-  const std::optional<JvmStart> probed = mainStart(trace(context, family, kProbe));
-  if (!probed) return false;
-  std::vector<std::string_view> options = allOptions(probed->options.invocation);
-  return std::erase(options, kProbe) > 0 && options == allOptions(start.options.invocation);
+// The policy predicts the JVM several times over, on each JDK that it could be.
+std::size_t costOfJudging(const Launch& launch) {
+  std::size_t once = Budget::kOption;
+  for (const std::string_view option : allOptions(launch.invocation))
+    once += Budget::kWord + Budget::kScannedByte * option.size();
+  return once * possibleJdks(launch.jdk).size() + Budget::kKeptByte * launch.imageToolOptions.size();
 }
 
-void findWayIn(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
-               Launch& launch) {
-  if (start.profile != nullptr) {
-    const std::vector<std::string>& names = start.profile->optionsVariables;
-    const auto isSet = [&](const std::string& name) { return context.environment.find(name) != nullptr; };
-    const auto set = std::ranges::find_if(names, isSet);
-    if (!names.empty()) launch.optionsVariable = set != names.end() ? *set : names.back();
-    launch.toolOptionsObstacle = start.profile->noInjection;
-  }
-  if (launch.toolOptionsObstacle.empty() && traced.touchesToolOptions && !takesToolOptions(context, family, start)) {
-    launch.toolOptionsObstacle =
-        fmt::format("{} drops or sets JAVA_TOOL_OPTIONS", start.profile != nullptr ? "the image" : "its command");
-    if (start.profile == nullptr) launch.optionsVariable = shell::kCommandLine.place;
-  }
-  if (launch.toolOptionsObstacle.empty()) launch.toolOptionsObstacle = obstacleInManifest(context);
-  if (context.config != nullptr && context.environment.find(kToolOptionsName) == nullptr) {
-    const auto own = context.config->env.find(kToolOptionsName);
-    if (own != context.config->env.end()) launch.imageToolOptions = own->second;
-  }
+void settleVisibility(const Trace& traced, Launch& launch) {
+  if (!traced.takenAsUnset.empty() && launch.visibility == Visibility::Whole) launch.visibility = Visibility::Hidden;
+  const bool hasEnvFrom = std::ranges::count(launch.unread, UnreadSource::Kind::EnvFrom, &UnreadSource::kind) > 0;
+  if (launch.visibility != Visibility::Hidden && !hasEnvFrom) return;
+  launch.collector.lowerTo(Knowledge::State::Unseen);
+  launch.heap.lowerTo(Knowledge::State::Unseen);
+}
+
+Launch describeStart(const ContainerContext& context, const Family& family, const Trace& traced, JvmStart start,
+                     const Settings& settings) {
+  Launch launch{.runtime = runtimeOf(context, family, start.profile, !start.java.empty(), start.options.invocation),
+                .evidence = start.evidence,
+                .profile = start.profile != nullptr ? start.profile->name : "",
+                .jdk = estimateJdk(context, family, start, settings),
+                .shortLived = start.shortLived,
+                .invocation = start.options.invocation,
+                .visibility = start.visibility,
+                .unread = start.options.unread};
+  if (launch.runtime == image::Runtime::Native)
+    return {.runtime = image::Runtime::Native, .evidence = "its image is a native build"};
+  launch.unread.insert(launch.unread.end(), traced.unread.begin(), traced.unread.end());
+  if (!start.optionFile.empty()) launch.unread.push_back({"an options file from " + start.optionFile});
+  settleVisibility(traced, launch);
+  if (start.profile != nullptr && start.profile->script != nullptr && start.visibility == Visibility::Hidden)
+    doubtProfile(start, launch);
+  settlePresumption(start, launch);
+  if (launch.visibility != start.visibility)
+    launch.assumptions.push_back(fmt::format("the image is taken not to set {}", traced.takenAsUnset));
+  findHiddenOptions(context, traced, start, launch);
+  findWayIn(context, family, traced, start, launch);
+  return launch;
 }
 
 Launch describeLaunch(const ContainerContext& context, const Settings& settings) {
@@ -106,48 +124,52 @@ Launch describeLaunch(const ContainerContext& context, const Settings& settings)
   const std::vector<std::string>& args = context.container.args;
   const bool namesProgram = !context.container.command.empty() || (!args.empty() && !args.front().starts_with('-'));
   if (family.evidence.empty() && !namesProgram && context.config == nullptr) return {};
-  const Trace traced = trace(context, family);
-  std::optional<JvmStart> start = mainStart(traced);
-  if (!start) return {};
 
-  Launch launch{.runtime = runtimeOf(context, family, start->profile, !start->java.empty(), start->options.invocation),
-                .evidence = start->evidence,
-                .profile = start->profile != nullptr ? start->profile->name : "",
-                .jdk = estimateJdk(context, family, *start, settings),
-                .shortLived = start->shortLived,
-                .invocation = start->options.invocation,
-                .visibility = start->visibility,
-                .unread = start->options.unread};
-  if (launch.runtime == image::Runtime::Native)
-    return {.runtime = image::Runtime::Native, .evidence = "its image is a native build"};
-  launch.unread.insert(launch.unread.end(), traced.unread.begin(), traced.unread.end());
-  if (!start->optionFile.empty()) launch.unread.push_back({"an options file from " + start->optionFile});
-  if (start->profile != nullptr && start->profile->script != nullptr && start->visibility == Visibility::Hidden)
-    doubtProfile(family, *start, launch);
-  settlePresumption(*start, launch);
-  findHiddenOptions(context, traced, *start, launch);
-  findWayIn(context, family, traced, *start, launch);
-  if (!traced.takenAsUnset.empty() && launch.visibility == Visibility::Whole) {
-    launch.visibility = Visibility::Hidden;
-    launch.assumptions.push_back(fmt::format("the image is taken not to set {}", traced.takenAsUnset));
+  const Trace traced = trace(context, family);
+  Launch launch;
+  if (std::optional<JvmStart> start = context.budget.exhausted() ? std::nullopt : mainStart(traced)) {
+    launch = describeStart(context, family, traced, *std::move(start), settings);
+    context.budget.spend(costOfJudging(launch));
   }
+  if (context.budget.exhausted()) return unaffordable(context, family, traced, settings);
   return launch;
 }
 
 }  // namespace
 
-Launch analyze(const kube::Pod& pod, const kube::Container& container, const Facts& facts, const Settings& settings) {
-  const image::Catalog catalog(settings.profiles);
-  Annotations annotations = readAnnotations(pod, container, catalog, settings.allowOptOut);
+Analyzer::Analyzer(const kube::Pod& pod, const Facts& facts, const Settings& settings,
+                   std::function<bool()> isAbandoned)
+    : pod_(pod),
+      facts_(facts),
+      settings_(settings),
+      catalog_(settings.profiles),
+      injected_(kube::readInjected(pod)),
+      allowance_(pod, std::move(isAbandoned)) {}
+
+Launch Analyzer::analyze(const kube::Container& container) {
+  return analyzeWith(container, readAnnotations(pod_, container, catalog_, settings_.allowOptOut));
+}
+
+Launch Analyzer::analyzeAsJvm(const kube::Container& container) {
+  return analyzeWith(container, {.jvm = {{.value = true, .ofContainer = false}}});
+}
+
+Launch Analyzer::analyzeWith(const kube::Container& container, Annotations annotations) {
   Launch launch;
   if (!annotations.jvm || annotations.jvm->value) {
-    const kube::Environment environment(pod, container, facts.configMaps);
+    Budget budget = allowance_.lend(container);
+    const kube::Environment environment(pod_, container, facts_.configMaps, budget);
     const image::ImageReference image = image::parseImageReference(container.image).value_or(image::ImageReference{});
-    const auto config = facts.images.find(container.image);
-    launch = describeLaunch({pod, container, environment, facts.configMaps, image,
-                             config != facts.images.end() ? config->second.get() : nullptr, annotations, catalog},
-                            settings);
+    const auto config = facts_.images.find(container.image);
+    launch =
+        describeLaunch({pod_, container, environment, facts_.configMaps, image,
+                        config != facts_.images.end() ? config->second.get() : nullptr, annotations, catalog_, budget},
+                       settings_);
+    allowance_.settle(budget);
   }
+  const auto injected = injected_.find(container.name);
+  if (injected != injected_.end() && launch.invocation.toolOptions)
+    launch.invocation.toolOptions->injected = injected->second;
   launch.faults = std::move(annotations.faults);
   return launch;
 }

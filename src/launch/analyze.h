@@ -1,8 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "kube/records.h"
 #include "kube/workload.h"
+#include "launch/allowance.h"
+#include "launch/annotations.h"
 #include "launch/facts.h"
 #include "launch/launch.h"
 
@@ -14,7 +18,25 @@ struct Settings {
   bool allowOptOut = true;               // Whether `ergoguard.io/jvm: "false"` counts.
 };
 
-// Pure and thread-safe. Its time is linear in the size of the container.
-Launch analyze(const kube::Pod& pod, const kube::Container& container, const Facts& facts, const Settings& settings);
+// Works out what the containers of one Pod start, all on one allowance. It keeps references to its arguments.
+class Analyzer {
+ public:
+  Analyzer(const kube::Pod& pod, const Facts& facts, const Settings& settings, std::function<bool()> isAbandoned = {});
+
+  Launch analyze(const kube::Container& container);
+
+  // As if the Pod's only annotation said that it runs a JVM.
+  Launch analyzeAsJvm(const kube::Container& container);
+
+ private:
+  Launch analyzeWith(const kube::Container& container, Annotations annotations);
+
+  const kube::Pod& pod_;
+  const Facts& facts_;
+  const Settings& settings_;
+  image::Catalog catalog_;
+  kube::ByContainer injected_;
+  Allowance allowance_;
+};
 
 }  // namespace ergoguard::launch

@@ -42,7 +42,17 @@ void identifyByName(const ContainerContext& context, Family& family) {
   family.evidence = "its image matches the profile " + family.profile->name;
 }
 
+// For all the stages that look at it.
+std::size_t costOfConfig(const image::ImageConfig& config) {
+  std::size_t cost = 0;
+  for (const kube::StringMap* map : {&config.env, &config.labels}) {
+    for (const auto& [name, value] : *map) cost += Budget::kWord + Budget::kScannedByte * value.size();
+  }
+  return cost;
+}
+
 void identifyByConfig(const ContainerContext& context, const image::ImageConfig& config, Family& family) {
+  if (!context.budget.spend(costOfConfig(config))) return;
   const image::Profile* marked = context.catalog.forLabels(config.labels);
   for (const auto& [name, value] : config.env)
     marked = context.catalog.first(marked, context.catalog.forVariable(name));
@@ -86,7 +96,7 @@ void identifyByManifest(const ContainerContext& context, Family& family) {
   if (image::jdkOfImage(context.image, nullptr) ||
       hasToken(context.image.tag, {"java", "jdk", "jre", "jvm", "openj9", "hotspot"}))
     family.evidence = "its image is named for a JDK";
-  const auto isJvmOption = [](const std::string& word) { return word == "-jar" || topicOf(word) != Topic::Other; };
+  const auto isJvmOption = [](const std::string& word) { return word == "-jar" || jvm::namesHeapOrCollector(word); };
   if (std::ranges::any_of(container.args, isJvmOption) || std::ranges::any_of(container.command, isJvmOption))
     family.evidence = "its arguments hold JVM options";
 }

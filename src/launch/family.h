@@ -17,6 +17,7 @@ struct ContainerContext {
   const image::ImageConfig* config;    // Null if it is not known.
   const Annotations& annotations;
   const image::Catalog& catalog;
+  Budget& budget;
 };
 
 // What the image is, before its command is read.

@@ -9,12 +9,12 @@
 namespace ergoguard::launch {
 namespace {
 
+using State = Knowledge::State;
+
 // Whether the owner gives an -Xmx that wins over one that the image computes.
 bool overridesHeap(const image::Profile& profile, jvm::Invocation invocation) {
   if (!profile.optionsVariables.empty()) invocation.toolOptions = invocation.launcherOptions = std::nullopt;
-  return std::ranges::any_of(allOptions(invocation), [](std::string_view option) {
-    return startsWithOneOf(option, {"-Xmx", "-XX:MaxHeapSize="});
-  });
+  return std::ranges::any_of(allOptions(invocation), jvm::fixesHeap);
 }
 
 // ZK_HEAP_SIZE, JVM_XMX, JAVA_MEMORY: a start script turns these into options.
@@ -26,7 +26,8 @@ bool namesHeap(std::string_view name) {
 
 bool namesCollector(std::string_view name, std::string_view value) {
   return (contains(name, "GC") || contains(name, "COLLECTOR")) &&
-         startsWithOneOf(lowercase(value), {"g1", "parallel", "serial", "zgc", "shenandoah", "cms", "use"});
+         startsWithOneOf(lowercase(value.substr(0, 16)),
+                         {"g1", "parallel", "serial", "zgc", "shenandoah", "cms", "use"});
 }
 
 bool namesOptions(std::string_view name) {
@@ -34,9 +35,9 @@ bool namesOptions(std::string_view name) {
   return java && (contains(name, "OPT") || contains(name, "ARGS") || contains(name, "FLAGS"));
 }
 
-class SignFinder {
+class HiddenOptionFinder {
  public:
-  SignFinder(const Trace& trace, const JvmStart& start, Launch& launch)
+  HiddenOptionFinder(const Trace& trace, const JvmStart& start, Launch& launch)
       : trace_(trace), start_(start), launch_(launch) {
     for (const std::string_view word : allOptions(launch.invocation)) {
       for (const std::string_view option : optionsMentionedIn(word)) arriving_.insert(option);
@@ -49,27 +50,29 @@ class SignFinder {
     bool lost = false;
     bool arrives = false;
     for (const std::string_view option : optionsMentionedIn(text)) {
-      const Topic topic = topicOf(option);
       const bool isThere = arriving_.contains(option);
       arrives |= isThere;
-      if (topic == Topic::Other || isThere) continue;
+      if (isThere || !jvm::namesHeapOrCollector(option)) continue;
       lost = true;
-      note(topic, fmt::format("{} names a {}", place, topic == Topic::Heap ? "heap size" : "collector"));
+      const jvm::Topic topic = jvm::topicOf(option);
+      note(topic, fmt::format("{} names a {}", place, topic == jvm::Topic::Heap ? "heap size" : "collector"));
     }
     return lost && !arrives;
   }
 
   void scanVariable(const std::string& name, std::string_view value, bool ofImage) {
+    if (start_.visibility != Visibility::Hidden && !contains(value, "-X")) return;
     const std::string shown = (ofImage ? "the image's " : "") + printable(name, 63);
-    const std::pair doubts(launch_.collectorInDoubt, launch_.heapInDoubt);
-    if (scan(value, shown) && !ofImage && isKnownNotToArrive(name)) {
-      std::tie(launch_.collectorInDoubt, launch_.heapInDoubt) = doubts;
+    const std::pair states(launch_.collector.state, launch_.heap.state);
+    if (scan(value, shown) && !ofImage && launch_.inert.size() < kMostInert && isKnownNotToArrive(name)) {
+      weaken(launch_.collector, states.first);
+      weaken(launch_.heap, states.second);
       launch_.inert.push_back(
           {name, start_.profile != nullptr ? "the image does not pass it on" : "the command does not pass it on"});
     }
     if (start_.visibility != Visibility::Hidden || value.empty() || name == start_.presumedVariable) return;
-    if (namesHeap(name) && !origins_.contains(shown)) note(Topic::Heap, shown + " may set the heap");
-    if (namesCollector(name, value)) note(Topic::Collector, shown + " may pick a collector");
+    if (namesHeap(name) && !origins_.contains(shown)) note(jvm::Topic::Heap, shown + " may set the heap");
+    if (namesCollector(name, value)) note(jvm::Topic::Collector, shown + " may pick a collector");
     if (namesOptions(name) && value == std::string_view(&kube::kUnreadable, 1) && launch_.unread.empty())
       launch_.unread.push_back({shown});
   }
@@ -84,13 +87,20 @@ class SignFinder {
     if (pod.args().empty()) scan(join(config.cmd, " "), "the image's command");
   }
 
-  void note(Topic topic, std::string why) {
-    std::string& sign = topic == Topic::Heap ? launch_.heapSign : launch_.collectorSign;
-    if (sign.empty()) sign = std::move(why);
-    (topic == Topic::Heap ? launch_.heapInDoubt : launch_.collectorInDoubt) = true;
+  void note(jvm::Topic topic, std::string why) {
+    // What the manifest spells out whole, no sign can overturn.
+    const State state = launch_.visibility == Visibility::Whole ? State::Hinted : State::Doubted;
+    (topic == jvm::Topic::Heap ? launch_.heap : launch_.collector).lowerTo(state, std::move(why));
   }
 
  private:
+  static constexpr std::size_t kMostInert = 8;
+
+  // The sign that was just noted turns out to be of options that go nowhere.
+  static void weaken(Knowledge& knowledge, State before) {
+    if (knowledge.state > before) knowledge.state = std::max(before, State::Hinted);
+  }
+
   // Nothing else in the container could be what the variable is for.
   bool isKnownNotToArrive(std::string_view name) const {
     if (start_.visibility == Visibility::Hidden || trace_.starts.size() > 1 || trace_.ranUnknownProgram ||
@@ -112,11 +122,12 @@ class SignFinder {
 }  // namespace
 
 void findHiddenOptions(const ContainerContext& context, const Trace& trace, const JvmStart& start, Launch& launch) {
-  SignFinder finder(trace, start, launch);
+  HiddenOptionFinder finder(trace, start, launch);
   if (start.profile != nullptr) {
-    if (!start.profile->collector.empty()) finder.note(Topic::Collector, start.profile->collector);
-    if (launch.opaqueHeap.empty()) launch.opaqueHeap = start.profile->heap;
-    if (overridesHeap(*start.profile, launch.invocation)) launch.opaqueHeap.clear();
+    if (!start.profile->collector.empty()) finder.note(jvm::Topic::Collector, start.profile->collector);
+    if (!start.profile->heap.empty()) launch.heap.lowerTo(State::OutOfReach, start.profile->heap);
+    if (launch.heap.state == State::OutOfReach && overridesHeap(*start.profile, launch.invocation))
+      launch.heap = {State::Unseen};
   }
   const kube::Environment& environment = context.environment;
   for (const auto& [name, variable] : environment.variables()) finder.scanVariable(name, variable.value, false);
@@ -125,13 +136,6 @@ void findHiddenOptions(const ContainerContext& context, const Trace& trace, cons
   }
   for (const std::string_view content : trace.mountedFiles) finder.scan(content, "a mounted file");
   if (context.config != nullptr) finder.scanImage(*context.config, environment);
-  for (InertVariable& variable : launch.inert) {
-    const auto isReference = [&](std::string_view word) {
-      return word == "$" + variable.name || word == "${" + variable.name + "}";
-    };
-    if (std::ranges::any_of(environment.command(), isReference) || std::ranges::any_of(environment.args(), isReference))
-      variable.why = "the command names it, but runs no shell to expand it";
-  }
   if (start.options.optionsAfterMain && start.visibility != Visibility::Hidden && launch.inert.empty())
     launch.inert.push_back({"a JVM option after the main class or jar", "the program gets it as an argument"});
 }

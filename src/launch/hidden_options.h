@@ -5,7 +5,7 @@
 namespace ergoguard::launch {
 
 // Looks for heap and collector options that the container holds and `launch.invocation` does not, and fills in
-// `inert`, `collectorSign`, `heapSign` and `opaqueHeap`.
+// `inert`, `collector` and `heap`.
 void findHiddenOptions(const ContainerContext& context, const Trace& trace, const JvmStart& start, Launch& launch);
 
 }  // namespace ergoguard::launch

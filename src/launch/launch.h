@@ -7,6 +7,7 @@
 #include "image/profile.h"
 #include "jvm/invocation.h"
 #include "jvm/jdk.h"
+#include "launch/knowledge.h"
 
 namespace ergoguard::launch {
 
@@ -19,8 +20,13 @@ enum class Visibility {
 
 // A place that may hold JVM options, and cannot be read.
 struct UnreadSource {
+  enum class Kind {
+    Named,    // The container names it as a source of options, or of code.
+    EnvFrom,  // It may just as well hold no option at all.
+  };
+
   std::string description;  // "JAVA_OPTS from Secret db", "envFrom ConfigMap app"; never a value.
-  bool isEnvFrom = false;   // It may just as well hold no option at all.
+  Kind kind = Kind::Named;
 };
 
 // A variable with heap or collector options that is known not to reach the JVM.
@@ -37,25 +43,19 @@ struct Launch {
   image::JdkEstimate jdk;
   bool shortLived = false;  // A known tool that exits, even if the container is restarted.
 
-  // The options that can be read. It leaves out a word whose unreadable part could be an option that matters.
+  // The options that can be read. It leaves out a word that could be any option.
   jvm::Invocation invocation;
   Visibility visibility = Visibility::Hidden;
   std::vector<UnreadSource> unread;
   std::vector<InertVariable> inert;
 
   // Where the owner should add an option so that it takes effect and drops no default of the image.
-  std::string optionsVariable = "JAVA_TOOL_OPTIONS";
+  std::string optionsVariable{jvm::kToolOptions};
+  std::string imageToolOptions;  // The image's own JAVA_TOOL_OPTIONS, which one set in the Pod would hide.
 
-  // Each of these is empty unless it holds.
-  std::string toolOptionsObstacle;  // Why flags put in JAVA_TOOL_OPTIONS would not arrive, or would do harm.
-  std::string collectorSign;        // Why a collector may be chosen outside `invocation`; an inert variable counts.
-  std::string heapSign;             // The same for a heap option.
-  std::string opaqueHeap;           // How the image sets a heap that cannot be computed from here.
-  std::string imageToolOptions;     // The image's own JAVA_TOOL_OPTIONS, which one set in the Pod would hide.
-
-  // Whether a sign is of more than an inert variable, so that it may be right and the prediction wrong.
-  bool collectorInDoubt = false;
-  bool heapInDoubt = false;
+  Knowledge collector;
+  Knowledge heap;
+  Knowledge wayIn;  // That flags put in JAVA_TOOL_OPTIONS arrive, and do nothing else.
 
   std::vector<std::string> assumptions;  // "JAVA_OPTS is taken to reach the JVM"
   std::vector<std::string> faults;       // An ergoguard.io annotation whose value cannot be used, and why.

@@ -20,7 +20,7 @@ class Mounts {
   std::vector<shell::MountedFile> openAll(std::string_view path) const;
 
   // What a look-up costs.
-  std::size_t cost() const { return container_.mounts.size() + pod_.volumes.size() / 8; }
+  std::size_t cost() const { return Budget::kWord + 16 * (container_.mounts.size() + pod_.volumes.size()); }
 
  private:
   shell::MountedFile inVolume(const kube::VolumeMount& mount, std::string_view path) const;

@@ -4,32 +4,22 @@
 #include <functional>
 #include <span>
 
+#include "base/budget.h"
+#include "jvm/topic.h"
 #include "launch/launch.h"
 #include "launch/mounts.h"
 #include "shell/value.h"
 
 namespace ergoguard::launch {
 
-inline constexpr std::string_view kToolOptionsName = "JAVA_TOOL_OPTIONS";
-
-// The variables that the JVM reads itself, and those that start scripts commonly pass on, the likeliest first.
-inline constexpr std::array<std::string_view, 3> kJvmVariables = {kToolOptionsName, "JDK_JAVA_OPTIONS",
-                                                                  "_JAVA_OPTIONS"};
+// The variables that start scripts commonly pass on, the likeliest first.
 inline constexpr std::array<std::string_view, 8> kScriptVariables = {
     "JAVA_OPTS", "JAVA_OPTIONS", "JVM_OPTS", "JVM_OPTIONS", "JVM_ARGS", "JAVA_ARGS", "JVM_FLAGS", "JAVA_OPT"};
 
 bool isOptionVariable(std::string_view name);
 
-enum class Topic { Other, Collector, Heap };
-
-// Which of the two decisions an option speaks of. The initial heap is neither.
-Topic topicOf(std::string_view option);
-
 // What looks like a -X option, anywhere in a variable, a script or a file.
 std::vector<std::string_view> optionsMentionedIn(std::string_view text);
-
-// The words of every part of `invocation`, as views into it.
-std::vector<std::string_view> allOptions(const jvm::Invocation& invocation);
 
 // What java makes of its arguments and environment.
 struct JavaOptions {
@@ -43,7 +33,8 @@ class OptionReader {
  public:
   using Open = std::function<shell::MountedFile(const shell::Value& path)>;
 
-  OptionReader(JavaOptions& options, Open open) : options_(options), open_(std::move(open)) {}
+  OptionReader(JavaOptions& options, Open open, Budget& budget)
+      : options_(options), open_(std::move(open)), budget_(budget) {}
 
   // The words after `java`.
   void readArguments(std::span<const shell::Value> arguments);
@@ -52,18 +43,17 @@ class OptionReader {
   // is passed over.
   void readLoosely(std::span<const shell::Value> words);
 
-  // One of kJvmVariables.
-  void readVariable(std::string_view name, const shell::Value& value);
+  void readVariable(const jvm::OptionVariable& variable, const shell::Value& value);
 
  private:
-  bool readOption(const shell::Value& word);
+  void readOption(const std::string& text, const shell::Value& word);
+  std::optional<std::string> spell(const std::string& text, const shell::Value& word);
   bool spliceFile(const shell::Value& word, shell::Argv& words);
   void noteUnread(std::string description);
-  void noteUnread(const shell::Value& word);
-  void noteFileOption(const shell::Value& word);
 
   JavaOptions& options_;
   Open open_;
+  Budget& budget_;
 };
 
 }  // namespace ergoguard::launch

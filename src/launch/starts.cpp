@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kMostStarts = 16;
 
-bool isWeighty(const jvm::Option& option) { return !shell::isHarmlessOption(option.text); }
+bool isWeighty(const jvm::Option& option) { return !jvm::isHarmlessOption(option.text); }
 
 // Whether the container may run `earlier` in place of `last`, not before it.
 bool isAlternative(const JvmStart& earlier, const JvmStart& last) {
@@ -24,7 +24,7 @@ bool keepShared(jvm::Invocation& kept, const jvm::Invocation& other) {
     const std::vector<std::string_view> all = allOptions(invocation);
     std::set<std::string, std::less<>> options;
     for (const std::string_view option : all) {
-      if (!shell::isHarmlessOption(option) && startsWithOneOf(option, {"-X", "@"})) options.emplace(option);
+      if (!jvm::isHarmlessOption(option) && startsWithOneOf(option, {"-X", "@"})) options.emplace(option);
     }
     return options;
   };
@@ -32,9 +32,8 @@ bool keepShared(jvm::Invocation& kept, const jvm::Invocation& other) {
   if (weighty(kept) == others) return false;
   std::erase_if(kept.commandLine,
                 [&](const jvm::Option& option) { return isWeighty(option) && !others.contains(option.text); });
-  for (const auto variable :
-       {&jvm::Invocation::toolOptions, &jvm::Invocation::launcherOptions, &jvm::Invocation::overridingOptions}) {
-    if (kept.*variable != other.*variable) (kept.*variable).reset();
+  for (const jvm::OptionVariable& variable : jvm::kOptionVariables) {
+    if (kept.*variable.value != other.*variable.value) (kept.*variable.value).reset();
   }
   return true;
 }
@@ -43,12 +42,16 @@ bool keepShared(jvm::Invocation& kept, const jvm::Invocation& other) {
 
 void Tracer::startJava(const Command& command) {
   ++javaRuns_;
-  JvmStart start{.evidence = "its command is java", .java = command.words.front(), .visibility = Visibility::Whole};
+  JvmStart start{.foundBy = JvmStart::FoundBy::Command,
+                 .evidence = "its command is java",
+                 .java = command.words.front(),
+                 .visibility = Visibility::Whole};
   if (route_.script != nullptr) start = *route_.script;
   start.circumstance = command.circumstance;
   start.circumstance.replaces |= route_.script != nullptr && route_.script->circumstance.replaces;
   const std::span<const shell::Value> arguments = command.argv.subspan(1);
-  const bool isLoose = route_.script != nullptr && std::ranges::count(command.words, "-jar") == 0;
+  const bool isLoose = route_.script != nullptr && std::ranges::count(command.words, "-jar") == 0 &&
+                       !(start.profile->keepsQuotes && start.visibility == Visibility::Profiled);
   isLoose ? readerFor(start).readLoosely(arguments) : readerFor(start).readArguments(arguments);
   finish(std::move(start));
 }
@@ -61,6 +64,7 @@ void Tracer::startProfile(JvmStart start, const Command& arguments) {
   for (const std::string& path : profile.optionFiles) {
     if (!budget_.spend(mounts_.cost())) break;
     for (const shell::MountedFile& file : mounts_.openAll(path)) {
+      if (!budget_.spend(Budget::kScannedByte * file.content.size())) break;
       const bool holdsOptions =
           file.state == shell::MountedFile::State::Readable && !optionsMentionedIn(file.content).empty();
       if (holdsOptions || file.state == shell::MountedFile::State::Unreadable) start.optionFile = file.source;
@@ -70,8 +74,7 @@ void Tracer::startProfile(JvmStart start, const Command& arguments) {
   const Detour detour(*this);
   const std::size_t runsBefore = javaRuns_;
   route_.script = &start;
-  budget_.grant(&profile, profile.script->source.size());
-  trace_.touchesToolOptions |= contains(profile.script->source, kToolOptionsName);
+  trace_.touchesToolOptions |= contains(profile.script->source, jvm::kToolOptions);
   shell::Shell(*this, shell::kImage, arguments.circumstance, true)
       .run(*profile.script, {arguments.argv.begin(), arguments.argv.end()});
   if (javaRuns_ == runsBefore) startHidden(start);
@@ -110,8 +113,8 @@ void Tracer::startHidden(JvmStart start) {
     names.insert(names.begin(), start.profile->optionsVariables.begin(), start.profile->optionsVariables.end());
   for (const std::string_view name : names) {
     const std::optional<shell::Value> value =
-        start.shortLived || name == kToolOptionsName ? std::nullopt : variables_.getExported(name);
-    if (!value || value->empty()) continue;
+        start.shortLived || name == jvm::kToolOptions ? std::nullopt : variables_.getExported(name);
+    if (!value || value->empty() || !budget_.spend(costOfWords(*value))) continue;
     start.presumedVariable = name;
     readerFor(start).readLoosely(wordsOf(*value));
     for (jvm::Option& option : start.options.invocation.commandLine) option.author = jvm::Author::Presumed;
@@ -121,8 +124,9 @@ void Tracer::startHidden(JvmStart start) {
 }
 
 void Tracer::finish(JvmStart start) {
-  for (const std::string_view name : kJvmVariables) {
-    if (const auto value = variables_.getExported(name)) readerFor(start).readVariable(name, *value);
+  budget_.spend(Budget::kOption);
+  for (const jvm::OptionVariable& variable : jvm::kOptionVariables) {
+    if (const auto value = variables_.getExported(variable.name)) readerFor(start).readVariable(variable, *value);
   }
   if (route_.hidden || trace_.ranUnseenCode) start.visibility = Visibility::Hidden;
   start.shortLived |= start.circumstance.captured;
@@ -160,7 +164,7 @@ void Tracer::noteOther(const Command& command) {
 }
 
 OptionReader Tracer::readerFor(JvmStart& start) {
-  return {start.options, [this](const shell::Value& path) { return open(path); }};
+  return {start.options, [this](const shell::Value& path) { return open(path); }, budget_};
 }
 
 std::optional<JvmStart> mainStart(const Trace& trace) {

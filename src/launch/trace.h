@@ -8,7 +8,13 @@ namespace ergoguard::launch {
 
 // One JVM that a container starts, or may start.
 struct JvmStart {
+  enum class FoundBy {
+    Family,   // What the image is taken to be.
+    Command,  // The program that the container runs.
+  };
+
   JavaOptions options;
+  FoundBy foundBy = FoundBy::Family;
   std::string evidence;
   const image::Profile* profile = nullptr;  // Whose start script it goes through.
   std::string java;                         // The path of java, where a command names it.
@@ -30,9 +36,8 @@ struct Trace {
   bool touchesToolOptions = false;  // A script or wrapper may change JAVA_TOOL_OPTIONS, or depend on it.
 };
 
-// Follows the container's command through wrappers, shells and start scripts. `addedToolOption`, unless it is empty,
-// is put at the front of JAVA_TOOL_OPTIONS first.
-Trace trace(const ContainerContext& context, const Family& family, std::string_view addedToolOption = {});
+// Follows the container's command through wrappers, shells and start scripts.
+Trace trace(const ContainerContext& context, const Family& family);
 
 // The JVM that the container is there to run, with what any other that could take its place agrees on.
 std::optional<JvmStart> mainStart(const Trace& trace);

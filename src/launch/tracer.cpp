@@ -24,9 +24,7 @@ bool isJavaOption(std::string_view word) {
 
 }  // namespace
 
-Trace trace(const ContainerContext& context, const Family& family, std::string_view addedToolOption) {
-  return Tracer(context, family).follow(addedToolOption);
-}
+Trace trace(const ContainerContext& context, const Family& family) { return Tracer(context, family).follow(); }
 
 std::string_view Tracer::Command::name() const { return words.empty() ? "" : baseName(words.front()); }
 
@@ -38,22 +36,17 @@ Tracer::Command Tracer::Command::from(std::size_t index) const {
 Tracer::Tracer(const ContainerContext& context, const Family& family)
     : context_(context),
       family_(family),
-      inherited_(context, budget_),
+      budget_(context.budget),
+      inherited_(context),
       variables_(inherited_, budget_),
       mounts_(context.pod, context.container, context.configMaps) {}
 
-Trace Tracer::follow(std::string_view addedToolOption) {
-  if (!addedToolOption.empty()) {
-    shell::Value value = shell::known(fmt::format("{} ", addedToolOption), {std::string(kToolOptionsName)});
-    append(value, variables_.get(kToolOptionsName).value_or(shell::Value()));
-    variables_.setExported(kToolOptionsName, std::move(value));
-  }
+Trace Tracer::follow() {
   enter();
-  if (budget_.exhausted()) runUnseen("the rest of its script");
-  if (trace_.starts.empty() && (family_.insisted || (budget_.exhausted() && family_.scriptsStartJvm)))
+  if (trace_.starts.empty() && family_.insisted)
     startHidden({.evidence = family_.evidence, .profile = family_.profile, .guessed = true});
   for (const kube::EnvFrom* source : inherited_.unreadSources())
-    trace_.unread.push_back({"envFrom " + describeSource(source->source, source->object), true});
+    trace_.unread.push_back({"envFrom " + describeSource(source->source, source->object), UnreadSource::Kind::EnvFrom});
   return std::move(trace_);
 }
 
@@ -61,12 +54,10 @@ Trace Tracer::follow(std::string_view addedToolOption) {
 void Tracer::enter() {
   shell::Argv argv;
   const auto add = [&](const std::vector<std::string>& words, const shell::Origin& origin) {
-    std::size_t bytes = 0;
     for (const std::string& word : words) {
-      argv.push_back(shell::fromKubelet(word, origin));
-      bytes += word.size() + 1;
+      if (budget_.spend(Budget::kWord + Budget::kScannedByte * word.size()))
+        argv.push_back(shell::fromKubelet(word, origin));
     }
-    budget_.grant(&words, bytes);
   };
   const kube::Environment& environment = context_.environment;
   const image::ImageConfig* config = context_.config;
@@ -89,7 +80,7 @@ void Tracer::run(const shell::Argv& argv, const shell::Circumstance& circumstanc
 }
 
 void Tracer::dispatch(const Command& command) {
-  const shell::Budget::Step step(budget_);
+  const Budget::Step step(budget_);
   if (!step || command.argv.empty()) return;
   const std::string_view name = command.name();
   if (name == "java") return startJava(command);
@@ -101,7 +92,8 @@ void Tracer::dispatch(const Command& command) {
     // The image's own profile knows which release of the family this is.
     const bool isOwn = family_.profile != nullptr && family_.profile->family == profile->family;
     const bool certain = context_.config != nullptr || (family_.certain && (isOwn || !family_.profile->base));
-    return startProfile({.evidence = "its command matches the profile " + profile->name,
+    return startProfile({.foundBy = JvmStart::FoundBy::Command,
+                         .evidence = "its command matches the profile " + profile->name,
                          .profile = isOwn ? family_.profile : profile,
                          .visibility = certain ? Visibility::Profiled : Visibility::Hidden},
                         command.from(1));
@@ -154,14 +146,13 @@ void Tracer::runShell(const Command& command) {
 
 void Tracer::runCode(const shell::Value& code, const shell::Value& name, const Command& arguments) {
   const std::string text = shell::flat(code);
-  if (!budget_.spend(text.size())) return;
-  const Result<shell::Script> script = shell::parse(text);
+  const Result<shell::Script> script = shell::parse(text, budget_);
   if (!script) {
     runUnseen("its script");
     if (route_.script == nullptr) runUnknown(arguments.from(arguments.argv.size()));
     return;
   }
-  trace_.touchesToolOptions |= contains(text, kToolOptionsName);
+  trace_.touchesToolOptions |= contains(text, jvm::kToolOptions);
   const shell::Variables::Child child(variables_);
   variables_.setExported("0", name);
   shell::Shell(*this, originOf(code), arguments.circumstance)
@@ -187,7 +178,7 @@ void Tracer::runUnknown(const Command& command) {
   const bool isOwn = !family_.evidence.empty() && (route_.ofImage || contains(command.name(), "entrypoint"));
   const bool isProducts = isOwn && family_.certain && !family_.profile->base;
   // "wait-for db -- java -jar app.jar", "su app -c 'java -jar app.jar'"
-  for (std::size_t index = 1; index < command.argv.size() && budget_.spend(shell::Budget::kStepCost / 4); ++index) {
+  for (std::size_t index = 1; index < command.argv.size() && budget_.spend(Budget::kStep); ++index) {
     const Command rest = command.from(index);
     const bool switchesUser = isOneOf(command.name(), {"su", "runuser"}) && command.words[index - 1] == "-c";
     if (!switchesUser && !isLauncher(rest)) continue;
@@ -219,25 +210,34 @@ shell::MountedFile Tracer::open(const shell::Value& path) {
   }
   shell::MountedFile file = mounts_.open(*text);
   if (file.state != shell::MountedFile::State::Readable) return file;
-  if (budget_.grant(file.content.data(), file.content.size())) {
+  if (std::ranges::count(trace_.mountedFiles, file.content.data(), &std::string_view::data) == 0) {
     trace_.mountedFiles.push_back(file.content);
-    trace_.touchesToolOptions |= contains(file.content, kToolOptionsName);
+    trace_.touchesToolOptions |= contains(file.content, jvm::kToolOptions);
   }
-  if (!budget_.spend(file.content.size())) file.state = shell::MountedFile::State::Unreadable;
+  if (!budget_.spend(Budget::kScannedByte * file.content.size() + trace_.mountedFiles.size()))
+    file.state = shell::MountedFile::State::Unreadable;
   return file;
 }
 
 void Tracer::takeAsUnset(std::string_view name) {
-  const bool imageSetsNone = family_.certain && family_.profile->base;
-  if (trace_.takenAsUnset.empty() && !imageSetsNone && context_.config == nullptr)
-    trace_.takenAsUnset = printable(name, 63);
+  if (trace_.takenAsUnset.empty() && imageMaySetVariables()) trace_.takenAsUnset = printable(name, 63);
+}
+
+bool Tracer::maySetUnseen(std::string_view name) {
+  if (trace_.ranUnseenCode) return true;
+  return variables_.mayBeSetUnseen(name) &&
+         (imageMaySetVariables() || context_.environment.unreadSourceOf(name) != nullptr);
+}
+
+bool Tracer::imageMaySetVariables() const {
+  return context_.config == nullptr && !(family_.certain && family_.profile->base);
 }
 
 void Tracer::runUnseen(std::string_view description) {
   constexpr std::size_t kMostSources = 4;
   std::vector<UnreadSource>& unread = trace_.unread;
   if (unread.size() < kMostSources && std::ranges::count(unread, description, &UnreadSource::description) == 0)
-    unread.push_back({std::string(description), true});
+    unread.push_back({std::string(description)});
   trace_.ranUnseenCode = true;
 }
 

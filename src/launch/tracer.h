@@ -11,14 +11,15 @@ class Tracer final : public shell::Host {
  public:
   Tracer(const ContainerContext& context, const Family& family);
 
-  Trace follow(std::string_view addedToolOption);
+  Trace follow();
 
   shell::Variables& variables() override { return variables_; }
-  shell::Budget& budget() override { return budget_; }
+  Budget& budget() override { return budget_; }
   int newBranch() override { return ++branches_; }
   shell::MountedFile open(const shell::Value& path) override;
   void run(const shell::Argv& argv, const shell::Circumstance& circumstance) override;
   void takeAsUnset(std::string_view name) override;
+  bool maySetUnseen(std::string_view name) override;
   void runUnseen(std::string_view description) override;
 
  private:
@@ -48,6 +49,7 @@ class Tracer final : public shell::Host {
   bool runMounted(const Command& command);
   void runUnknown(const Command& command);
   bool isLauncher(const Command& command) const;
+  bool imageMaySetVariables() const;
 
   // Recording JVMs, in starts.cpp.
   void startJava(const Command& command);
@@ -62,7 +64,7 @@ class Tracer final : public shell::Host {
 
   const ContainerContext& context_;
   const Family& family_;
-  shell::Budget budget_;
+  Budget& budget_;
   ContainerVariables inherited_;
   shell::Variables variables_;
   Mounts mounts_;

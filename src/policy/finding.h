@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ergoguard::policy {
 
@@ -9,13 +10,23 @@ enum class Severity { Off, Info, Warning, Error };
 
 std::string_view toString(Severity severity);
 
-// Both texts are one printable line. They may quote heap and collector flags from env values, so they are for the
+// The parts stay apart so that a short warning can do without the later ones.
+struct Remedy {
+  std::string step;
+  std::vector<std::string> alternatives;
+  std::vector<std::string> notes;
+};
+
+// "STEP, or ALTERNATIVE; NOTE"
+std::string toString(const Remedy& remedy);
+
+// Its texts are each one printable line. They may quote heap and collector flags from env values, so they are for the
 // workload's owner and never for a log.
 struct Finding {
   std::string_view rule;
   Severity severity = Severity::Info;
   std::string message;
-  std::string remedy;
+  Remedy remedy;
 };
 
 }  // namespace ergoguard::policy

@@ -62,7 +62,12 @@ Finding toFinding(const Rule& rule, Observation observation, const Situation& si
       observation.message += fmt::format(" ({})", *guess);
     }
   }
-  return {rule.id, severity, printable(observation.message), printable(observation.remedy)};
+  Remedy& remedy = observation.remedy;
+  remedy.step = printable(remedy.step);
+  for (auto* clauses : {&remedy.alternatives, &remedy.notes}) {
+    for (std::string& clause : *clauses) clause = printable(clause);
+  }
+  return {rule.id, severity, printable(observation.message), std::move(remedy)};
 }
 
 }  // namespace
@@ -70,6 +75,13 @@ Finding toFinding(const Rule& rule, Observation observation, const Situation& si
 std::string_view toString(Severity severity) {
   constexpr std::array<std::string_view, 4> kNames = {"off", "info", "warning", "error"};
   return kNames.at(static_cast<std::size_t>(severity));
+}
+
+std::string toString(const Remedy& remedy) {
+  std::string text = remedy.step;
+  for (const std::string& alternative : remedy.alternatives) text.append(", or ").append(alternative);
+  for (const std::string& note : remedy.notes) text.append("; ").append(note);
+  return text;
 }
 
 std::vector<Finding> findingsFor(const Scenario& now, const Baseline* baseline, bool resize, const launch::Facts& facts,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/units.h"
 
 namespace ergoguard::policy {
@@ -19,15 +20,16 @@ struct Inputs {
 // Whether the rule still finds something once `vary` has changed the inputs, before the update and after it.
 template <typename Vary>
 bool holdsIf(const Rule& rule, const Situation& situation, Vary vary) {
-  const auto varied = [&](const Scenario& scenario) {
+  const auto varied = [&](const Scenario& scenario, jvm::Prediction& prediction) {
     Inputs inputs{scenario.jdk, scenario.machine, scenario.subject.launch.invocation};
     vary(inputs, scenario.subject.launch);
-    return Scenario{scenario.subject, inputs.jdk, inputs.machine,
-                    predict(inputs.jdk, inputs.invocation, inputs.machine)};
+    prediction = predict(inputs.jdk, inputs.invocation, inputs.machine);
+    return Scenario{scenario.subject, inputs.jdk, inputs.machine, prediction};
   };
-  const Scenario now = varied(situation.now);
+  std::array<jvm::Prediction, 2> predictions;
+  const Scenario now = varied(situation.now, predictions[0]);
   const std::optional<Scenario> before =
-      situation.before != nullptr ? std::optional(varied(*situation.before)) : std::nullopt;
+      situation.before != nullptr ? std::optional(varied(*situation.before, predictions[1])) : std::nullopt;
   // The owner cannot be running a JVM that does not start, so that is no real alternative.
   if (rule.scope != Scope::HotSpot && (!now.prediction.starts() || (before && !before->prediction.starts())))
     return true;
@@ -36,7 +38,8 @@ bool holdsIf(const Rule& rule, const Situation& situation, Vary vary) {
 
 Guess unreadSource(const Rule& rule, const Situation& situation) {
   for (const launch::UnreadSource& source : situation.now.subject.launch.unread) {
-    if (!source.isEnvFrom || !rule.trustsAssumptions) return fmt::format("unless {} changes that", source.description);
+    if (source.kind != launch::UnreadSource::Kind::EnvFrom || !rule.trustsAssumptions)
+      return fmt::format("unless {} changes that", source.description);
   }
   return std::nullopt;
 }
@@ -83,7 +86,7 @@ Guess assumedNode(const Rule& rule, const Situation& situation) {
   if (!stated.cpuWeight && !holdsOn(newerRuntime)) return "under runc before 1.3.2 or crun before 1.23";
   if (!stated.size && !holdsOn(smallest)) {
     const jvm::Node& node = situation.now.machine.node;
-    return fmt::format("on a node of {} CPUs and {}", node.cpus, formatBytes(node.memoryBytes));
+    return fmt::format("on a node of {} and {}", counted(node.cpus, "CPU"), formatBytes(node.memoryBytes));
   }
   return std::nullopt;
 }

@@ -4,14 +4,14 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "policy/heap_share.h"
+#include "policy/sizing.h"
 
 namespace ergoguard::policy {
 namespace {
 
 bool imageMayPickCollector(const launch::Launch& launch) {
-  return launch.visibility == launch::Visibility::Hidden ||
-         std::ranges::any_of(launch.unread, &launch::UnreadSource::isEnvFrom);
+  using State = launch::Knowledge::State;
+  return launch.collector.state == State::Unseen || launch.collector.state >= State::Doubted;
 }
 
 // With `flag` as the last word.
@@ -21,12 +21,12 @@ jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag) {
   return predict(scenario.jdk, invocation, scenario.machine);
 }
 
-int fittingPermille(const Situation& situation) {
-  return std::max(heapPermille(situation.now.machine.limits.memoryBytes.value_or(0), situation.settings.heap), 400);
+int permilleThatFits(const Situation& situation) {
+  return fittingPermille(situation.now.machine.limits.memoryBytes.value_or(0), situation.settings.heap);
 }
 
 std::int64_t fittingMebibytes(const Situation& situation) {
-  return situation.now.machine.limits.memoryBytes.value_or(0) / kMi * fittingPermille(situation) / 1000;
+  return situation.now.machine.limits.memoryBytes.value_or(0) / kMi * permilleThatFits(situation) / 1000;
 }
 
 }  // namespace
@@ -52,9 +52,9 @@ std::string describeEdit(const Scenario& before, const Scenario& now) {
         &jvm::Prediction::processorCountOption, &jvm::Prediction::parallelThreadsOption}) {
     const std::optional<jvm::Option>& was = before.prediction.*field;
     const std::optional<jvm::Option>& is = now.prediction.*field;
-    const bool wasInjected = was && was->author != jvm::Author::Image && !before.ownerWrote(was);
+    const bool wasInjected = was && was->author == jvm::Author::Injected;
     if (was && !is && !wasInjected) edits.push_back(located(*was) + " no longer applies");
-    if (now.ownerWrote(is) && (!was || was->text != is->text)) edits.push_back("new " + located(*is));
+    if (ownerWrote(is) && (!was || was->text != is->text)) edits.push_back("new " + located(*is));
   }
   if (!edits.empty()) return join(edits, ", ");
   return before.subject.container.image != now.subject.container.image ? "a new image" : "new options";
@@ -79,15 +79,12 @@ std::string setFlag(const Situation& situation, std::string_view flag) {
                      situation.now.subject.launch.optionsVariable);
 }
 
-std::string leaveSerial(const Situation& situation, jvm::Collector collector) {
-  std::string remedy = setFlag(situation, collectorFlag(collector));
-  if (const auto failure = predictWith(situation.now, collectorFlag(collector)).failure) {
-    remedy = fmt::format("{}, then {}", failure->remedy, remedy);
-  }
-  remedy += ", or -XX:+UseSerialGC if long pauses are fine";
-  if (imageMayPickCollector(situation.now.subject.launch)) {
-    remedy += "; if the image picks one, set ergoguard.io/profile instead";
-  }
+Remedy leaveSerial(const Situation& situation, jvm::Collector collector) {
+  Remedy remedy{setFlag(situation, collectorFlag(collector)), {"-XX:+UseSerialGC if long pauses are fine"}};
+  if (const auto failure = predictWith(situation.now, collectorFlag(collector)).failure)
+    remedy.step = fmt::format("{}, then {}", failure->remedy, remedy.step);
+  if (imageMayPickCollector(situation.now.subject.launch))
+    remedy.notes.emplace_back("if the image picks one, set ergoguard.io/profile instead");
   return remedy;
 }
 
@@ -97,7 +94,7 @@ std::string collectorFlag(jvm::Collector collector) {
 
 std::string fittingHeapFlag(const Situation& situation) {
   const Scenario& now = situation.now;
-  const int permille = fittingPermille(situation);
+  const int permille = permilleThatFits(situation);
   // A percentage does nothing on a JDK that cannot see the limit, or for the smallest limits.
   jvm::Invocation share{.commandLine = {{heapShareFlag(permille)}}};
   const jvm::Prediction shared = predict(now.jdk, share, now.machine);
@@ -107,18 +104,27 @@ std::string fittingHeapFlag(const Situation& situation) {
   return fmt::format("-Xmx{}m", fittingMebibytes(situation));
 }
 
-std::string lowerHeap(const Situation& situation) {
+namespace {
+
+std::string stepToLowerHeap(const Situation& situation) {
   const Scenario& now = situation.now;
   const std::int64_t size = fittingMebibytes(situation);
   // An -Xms that stays behind would keep the heap up, or stop the JVM.
   const bool startsLarger = !predictWith(now, fmt::format("-Xmx{}m", size)).starts();
-  if (!now.ownerWrote(now.prediction.heapOption)) {
+  if (!ownerWrote(now.prediction.heapOption)) {
     return setFlag(situation, fmt::format("{}-Xmx{}m", startsLarger ? fmt::format("-Xms{}m ", size) : "", size));
   }
   if (startsLarger) return fmt::format("lower the maximum and the initial heap to {}Mi", size);
   // A start script may take only a size there, or have an -Xmx of its own that beats a percentage.
   if (now.subject.launch.visibility == launch::Visibility::Profiled) return fmt::format("lower the heap to {}Mi", size);
   return "replace it with " + fittingHeapFlag(situation);
+}
+
+}  // namespace
+
+Remedy lowerHeap(const Situation& situation) {
+  if (permilleThatFits(situation) == 0) return {"raise the limit"};
+  return {stepToLowerHeap(situation), {"raise the limit"}};
 }
 
 }  // namespace ergoguard::policy

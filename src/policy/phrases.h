@@ -24,7 +24,7 @@ std::string serialCaveats(const Scenario& scenario);
 std::string setFlag(const Situation& situation, std::string_view flag);
 
 // How to leave Serial for `collector`, or to settle for it.
-std::string leaveSerial(const Situation& situation, jvm::Collector collector);
+Remedy leaveSerial(const Situation& situation, jvm::Collector collector);
 
 // "-XX:+UseG1GC"
 std::string collectorFlag(jvm::Collector collector);
@@ -33,6 +33,6 @@ std::string collectorFlag(jvm::Collector collector);
 std::string fittingHeapFlag(const Situation& situation);
 
 // How to bring down a heap that an option set too high for the memory limit.
-std::string lowerHeap(const Situation& situation);
+Remedy lowerHeap(const Situation& situation);
 
 }  // namespace ergoguard::policy

@@ -26,7 +26,7 @@ struct Situation {
 
 struct Observation {
   std::string message;
-  std::string remedy;
+  Remedy remedy;
   Severity atMost = Severity::Error;
   // On an update it is news unless the earlier version had one with the same `topic` and at least this `extent`.
   std::string topic;

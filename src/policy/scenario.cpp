@@ -1,8 +1,15 @@
 #include "policy/scenario.h"
 
-#include "base/text.h"
-
 namespace ergoguard::policy {
+namespace {
+
+// An option in sight outweighs a sign of one that is not.
+bool isSettled(const launch::Knowledge& knowledge, const std::optional<jvm::Option>& option) {
+  using State = launch::Knowledge::State;
+  return knowledge.state < (option ? State::OutOfReach : State::Doubted);
+}
+
+}  // namespace
 
 bool Subject::isLongRunning() const {
   return pod.restartsAlways && container.role != kube::Role::Init && !launch.shortLived;
@@ -13,45 +20,22 @@ bool Scenario::fallsToSerial() const {
          !prediction.serverClassOption;
 }
 
-bool Scenario::collectorKnown() const {
-  const launch::Launch& launch = subject.launch;
-  return prediction.collectorOption || !launch.collectorInDoubt || launch.visibility == launch::Visibility::Whole;
-}
+bool Scenario::collectorKnown() const { return isSettled(subject.launch.collector, prediction.collectorOption); }
 
 bool Scenario::heapKnown() const {
-  const launch::Launch& launch = subject.launch;
-  if (!launch.opaqueHeap.empty()) return false;
-  return prediction.heapOption || !launch.heapInDoubt || launch.visibility == launch::Visibility::Whole;
+  return !prediction.heapUnknown && isSettled(subject.launch.heap, prediction.heapOption);
 }
 
-bool Scenario::ownerWrote(const std::optional<jvm::Option>& option) const {
-  if (!option || option->author == jvm::Author::Image) return false;
-  const std::string_view injected = subject.injection ? std::string_view(subject.injection->flags)
-                                                      : kube::annotation(subject.pod, "injected").value_or("");
-  return option->origin != kToolOptions || !contains(injected, option->text);
-}
-
-Scenario likelyScenario(const Subject& subject, const jvm::Node& node) {
-  const kube::Resources resources = kube::effectiveResources(subject.pod, subject.container);
-  const jvm::Machine machine{node, {resources.cpuLimitMillis, resources.cpuRequestMillis, resources.memoryLimitBytes}};
-  const launch::Launch& launch = subject.launch;
-  Scenario scenario{subject, launch.jdk.likely, machine};
-  if (launch.runtime == image::Runtime::HotSpot)
-    scenario.prediction = predict(scenario.jdk, launch.invocation, machine);
-  return scenario;
-}
-
-std::vector<jvm::Jdk> possibleJdks(const image::JdkEstimate& estimate) {
-  std::vector<jvm::Jdk> jdks = {estimate.likely};
-  const auto add = [&](jvm::Jdk jdk) {
-    if (jdk != estimate.likely) jdks.push_back(jdk);
-  };
-  add(estimate.oldest);
-  for (const jvm::Jdk jdk : jvm::distinctJdks()) {
-    if (estimate.oldest < jdk && jdk < estimate.newest) add(jdk);
-  }
-  add(estimate.newest);
-  return jdks;
+Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch launch,
+                  const jvm::Node& node) {
+  const kube::Resources resources = kube::effectiveResources(pod, container);
+  Subject subject{pod,
+                  container,
+                  std::move(launch),
+                  {node, {resources.cpuLimitMillis, resources.cpuRequestMillis, resources.memoryLimitBytes}}};
+  if (subject.launch.runtime == image::Runtime::HotSpot)
+    subject.prediction = predict(subject.launch.jdk.likely, subject.launch.invocation, subject.machine);
+  return subject;
 }
 
 }  // namespace ergoguard::policy

@@ -16,7 +16,9 @@ struct Subject {
   const kube::Pod& pod;
   const kube::Container& container;
   launch::Launch launch;
-  std::string limitRange;  // The one that gave it a limit.
+  jvm::Machine machine;
+  jvm::Prediction prediction;  // On the likely JDK, for HotSpot.
+  std::string limitRange;      // The one that gave it a limit.
   std::optional<Injection> injection;
   std::optional<Skip> skip;
   std::optional<jvm::Prediction> withoutInjection;
@@ -29,7 +31,7 @@ struct Scenario {
   const Subject& subject;
   jvm::Jdk jdk;
   jvm::Machine machine;
-  jvm::Prediction prediction;
+  const jvm::Prediction& prediction;
 
   // Serial, and nothing that can be seen asked for it.
   bool fallsToSerial() const;
@@ -37,14 +39,18 @@ struct Scenario {
   // False where a sign says that the image or an option out of sight decides it.
   bool collectorKnown() const;
   bool heapKnown() const;
-
-  // Whether the workload's owner wrote the option, rather than the image or an injection.
-  bool ownerWrote(const std::optional<jvm::Option>& option) const;
 };
 
-Scenario likelyScenario(const Subject& subject, const jvm::Node& node);
+// The container without injection.
+Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch launch, const jvm::Node& node);
 
-// One JDK for each way in which a JDK within the estimate can behave.
-std::vector<jvm::Jdk> possibleJdks(const image::JdkEstimate& estimate);
+inline Scenario likelyScenario(const Subject& subject) {
+  return {subject, subject.launch.jdk.likely, subject.machine, subject.prediction};
+}
+
+// Whether the workload's owner wrote the option, rather than the image or an injection.
+inline bool ownerWrote(const std::optional<jvm::Option>& option) {
+  return option && option->author != jvm::Author::Image && option->author != jvm::Author::Injected;
+}
 
 }  // namespace ergoguard::policy

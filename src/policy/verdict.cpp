@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "policy/findings.h"
 #include "policy/injection/injector.h"
@@ -25,37 +26,46 @@ std::string rangeThatLimits(const kube::Resources& own, const std::vector<kube::
 class Version {
  public:
   Version(const kube::Workload& workload, const launch::Facts& facts, const Request& request, const Settings& settings)
-      : written_(workload.pod), facts_(facts), request_(request), settings_(settings) {
-    if (request.stage == Stage::Planned && !facts.limitRanges.empty())
-      defaulted_ = withDefaults(written_, facts.limitRanges);
-  }
+      : written_(workload.pod),
+        defaulted_(request.stage == Stage::Planned && !facts.limitRanges.empty()
+                       ? std::optional(withDefaults(written_, facts.limitRanges))
+                       : std::nullopt),
+        facts_(facts),
+        request_(request),
+        settings_(settings),
+        analyzer_(pod(), facts, settings.launch, request.isAbandoned) {}
 
   const kube::Pod& pod() const { return defaulted_ ? *defaulted_ : written_; }
 
-  Subject subject(std::size_t index) const { return subjectIn(pod(), index); }
-
-  // The same, in a Pod that differs only by annotations.
-  Subject subjectIn(const kube::Pod& annotated, std::size_t index) const {
-    const kube::Container& container = pod().containers[index];
-    Subject subject{pod(), container, launch::analyze(annotated, container, facts_, settings_.launch)};
-    if (defaulted_) subject.limitRange = rangeThatLimits(written_.containers[index].resources, facts_.limitRanges);
-    const bool injects = request_.mode == Mode::Inject || request_.mode == Mode::InjectSafe;
-    if (!injects || request_.stage == Stage::Resize || subject.launch.runtime != image::Runtime::HotSpot)
-      return subject;
-    Subject injected = subject;
-    inject(injected, request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty(), facts_, settings_);
-    if (request_.stage == Stage::Planned) return injected;
-    // Validation then words the finding as mutation did, and the API server shows it once.
-    subject.skip = std::move(injected.skip);
-    return subject;
+  Subject subject(std::size_t index) { return subjectWith(index, analyzer_.analyze(pod().containers[index])); }
+  Subject subjectAsJvm(std::size_t index) {
+    return subjectWith(index, analyzer_.analyzeAsJvm(pod().containers[index]));
   }
 
  private:
+  Subject subjectWith(std::size_t index, launch::Launch launch) const {
+    Subject subject = subjectOf(pod(), pod().containers[index], std::move(launch), settings_.node);
+    if (defaulted_) subject.limitRange = rangeThatLimits(written_.containers[index].resources, facts_.limitRanges);
+    const bool injects = request_.mode == Mode::Inject || request_.mode == Mode::InjectSafe;
+    if (!injects || subject.launch.runtime != image::Runtime::HotSpot) return subject;
+
+    const bool cautious = request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty();
+    if (request_.stage == Stage::Planned) inject(subject, cautious, settings_);
+    if (request_.stage == Stage::Admitted && likelyScenario(subject).fallsToSerial()) {
+      // Validation then words the finding as mutation did, and the API server shows it once.
+      Subject injected = subject;
+      inject(injected, cautious, settings_);
+      subject.skip = std::move(injected.skip);
+    }
+    return subject;
+  }
+
   const kube::Pod& written_;
   std::optional<kube::Pod> defaulted_;
   const launch::Facts& facts_;
   const Request& request_;
   const Settings& settings_;
+  launch::Analyzer analyzer_;
 };
 
 // Judges containers against their namesakes in the previous version, if there is one.
@@ -69,7 +79,7 @@ class Comparison {
     for (std::size_t index = 0; index < containers.size(); ++index) indexes_.emplace(containers[index].name, index);
   }
 
-  std::vector<Finding> findings(const Scenario& now) const {
+  std::vector<Finding> findings(const Scenario& now) {
     const launch::Launch& launch = now.subject.launch;
     if (request_.mode == Mode::Off || (!launch.isJvm() && launch.faults.empty())) return {};
     const auto index = indexes_.find(now.subject.container.name);
@@ -79,8 +89,7 @@ class Comparison {
       return against(now, &before, false);
     }
     // The update reveals a JVM that was there all along.
-    const kube::Pod revealing{.annotations = {{"ergoguard.io/jvm", "true"}}};
-    const Subject revealed = previous_->subjectIn(revealing, index->second);
+    const Subject revealed = previous_->subjectAsJvm(index->second);
     return against(now, &revealed, true);
   }
 
@@ -92,7 +101,7 @@ class Comparison {
   std::vector<Finding> against(const Scenario& now, const Subject* before, bool wasUnrecognised) const {
     const bool resize = request_.stage == Stage::Resize;
     if (before == nullptr) return findingsFor(now, nullptr, resize, request_.facts, settings_);
-    const Scenario earlier = likelyScenario(*before, settings_.node);
+    const Scenario earlier = likelyScenario(*before);
     const Baseline baseline{earlier, wasUnrecognised};
     return findingsFor(now, &baseline, resize, request_.facts, settings_);
   }
@@ -119,21 +128,21 @@ std::optional<Mode> parseMode(std::string_view name) {
 }
 
 Verdict evaluate(const Request& request, const Settings& settings) {
-  const Version version(request.workload, request.facts, request, settings);
-  const Comparison comparison(request, settings);
+  Version version(request.workload, request.facts, request, settings);
+  Comparison comparison(request, settings);
   const std::vector<kube::Container>& containers = request.workload.pod.containers;
   Verdict verdict;
   verdict.containers.reserve(containers.size());
   for (std::size_t index = 0; index < containers.size(); ++index) {
     Subject subject = version.subject(index);
-    Scenario scenario = likelyScenario(subject, settings.node);
+    const Scenario scenario = likelyScenario(subject);
     ContainerVerdict& judged = verdict.containers.emplace_back();
     judged.container = &containers[index];
     judged.machine = scenario.machine;
     judged.heapKnown = scenario.heapKnown();
     judged.collectorKnown = scenario.collectorKnown();
     judged.findings = comparison.findings(scenario);
-    if (subject.launch.runtime == image::Runtime::HotSpot) judged.prediction = std::move(scenario.prediction);
+    if (subject.launch.runtime == image::Runtime::HotSpot) judged.prediction = std::move(subject.prediction);
     judged.launch = std::move(subject.launch);
     judged.limitRange = std::move(subject.limitRange);
     judged.injection = std::move(subject.injection);
@@ -149,7 +158,7 @@ std::vector<std::string> assumptions(const ContainerVerdict& verdict) {
   std::vector<std::string> assumed = launch.assumptions;
   if (launch.jdk.assumed) assumed.push_back(fmt::format("the JDK is taken to be {}", toString(launch.jdk.likely)));
   const jvm::Node& node = verdict.machine.node;
-  assumed.push_back(fmt::format("the node is taken to have {} CPUs, {} and cgroup v{}", node.cpus,
+  assumed.push_back(fmt::format("the node is taken to have {}, {} and cgroup v{}", counted(node.cpus, "CPU"),
                                 formatBytes(node.memoryBytes), node.cgroup == jvm::Cgroup::V1 ? 1 : 2));
   if (launch.visibility == launch::Visibility::Hidden)
     assumed.emplace_back("the image is taken to add no options of its own");
@@ -157,9 +166,10 @@ std::vector<std::string> assumptions(const ContainerVerdict& verdict) {
     assumed.push_back(source.description + " is taken to hold no option that matters");
   }
   if (!verdict.limitRange.empty()) assumed.push_back(fmt::format("LimitRange {} gives it a limit", verdict.limitRange));
-  if (!verdict.collectorKnown) assumed.push_back("the collector is unknown: " + launch.collectorSign);
+  if (!verdict.collectorKnown) assumed.push_back("the collector is unknown: " + launch.collector.why);
   if (!verdict.heapKnown) {
-    assumed.push_back("the heap is unknown: " + (launch.opaqueHeap.empty() ? launch.heapSign : launch.opaqueHeap));
+    assumed.push_back("the heap is unknown: " +
+                      (launch.heap.hasSign() ? launch.heap.why : "the value of its option cannot be read"));
   }
   return assumed;
 }

@@ -46,7 +46,7 @@ ordered_json entryOf(const check::Row& row) {
     findings.push_back({{"rule", finding.rule},
                         {"severity", toString(finding.severity)},
                         {"message", finding.message},
-                        {"remedy", finding.remedy}});
+                        {"remedy", toString(finding.remedy)}});
   }
   return entry;
 }

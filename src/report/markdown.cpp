@@ -41,7 +41,7 @@ std::vector<std::string> markdownRows(const check::Report& report) {
       if (finding.severity != severity) return;
       rows.push_back(fmt::format("| {} `{}` | {} | {} | {} | {} |\n", toString(severity), finding.rule,
                                  markdownPlace(row.file(), row.line), markdownText(row.subject()),
-                                 markdownText(finding.message), markdownText(finding.remedy)));
+                                 markdownText(finding.message), markdownText(toString(finding.remedy))));
     });
   }
   return rows;

@@ -68,7 +68,7 @@ void writeTable(const check::Report& report, const Output& output) {
     const fmt::text_style style = output.colour ? styleOf(finding.severity) : fmt::text_style();
     out << fmt::format("{}: {}: {} [{}]\n  {}\n  remedy: {}\n\n", locationOf(row),
                        fmt::styled(toString(finding.severity), style), row.subject(), finding.rule, finding.message,
-                       finding.remedy);
+                       toString(finding.remedy));
   });
   out << describe(report.totals()) << '\n';
 }

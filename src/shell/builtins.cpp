@@ -186,8 +186,8 @@ Truth Shell::callFunction(const Node& body, const Argv& arguments) {
 
 Truth Shell::evaluate(const Value& code, std::string_view description) {
   const std::string text = flat(code);
-  if (!budget_.spend(text.size())) return Truth::Maybe;
-  Result<Script> script = parse(text);
+  Result<Script> script = parse(text, budget_);
+  if (budget_.exhausted()) return Truth::Maybe;
   if (!script || text.starts_with(kube::kUnreadable)) {
     host_.runUnseen(description);
     return Truth::Maybe;

@@ -11,11 +11,13 @@ class Shell::Fields {
   Fields(Budget& budget, std::optional<std::string> separators) : budget_(budget), separators_(std::move(separators)) {}
 
   void add(const Value& text, bool quoted) {
-    if (!budget_.spend(Budget::kStepCost / 4) || !budget_.spend(text)) return;
+    if (!budget_.spend(Budget::kStep + costOf(text))) return;
     if (quoted) open();
     for (const Piece& piece : text) {
       if (piece.kind == Piece::Kind::Element) {
         if (&piece != &text.front()) nextElement(quoted);
+      } else if (piece.kind == Piece::Kind::Unset) {
+        if (isOpen_) fields_.back().push_back(piece);
       } else if (quoted || !separators_ || piece.isUnknown()) {
         append(open(), piece);
       } else {
@@ -38,7 +40,7 @@ class Shell::Fields {
 
   void addSplit(const Piece& piece, std::string_view separators) {
     const auto separates = [separators](char c) { return separators.find(c) != std::string_view::npos; };
-    for (std::string_view rest = piece.text; !rest.empty() && budget_.spend(Budget::kStepCost / 2);) {
+    for (std::string_view rest = piece.text; !rest.empty() && budget_.spend(Budget::kWord);) {
       if (!takeWhile(rest, separates).empty()) close();
       if (!rest.empty()) append(open(), known(takeWhile(rest, std::not_fn(separates)), piece.origin));
     }
@@ -114,9 +116,12 @@ void Shell::expandPart(const Part& part, Fields& fields, bool splitsLiterals) {
 void Shell::expandParameter(const Part& part, Fields& fields) {
   const Budget::Step step(budget_);
   if (!step) return;
-  const std::optional<Value> found = parameter(part.text);
-  Value text = found.value_or(Value());
+  std::optional<Value> found = parameter(part.text);
   std::string_view operation = part.operation;
+  if (!found && operation.empty() && isName(part.text) && !isProfile_ && host_.maySetUnseen(part.text))
+    return fields.add({{.kind = Piece::Kind::Unset, .origin = {printable(part.text, 63)}}}, part.quoted);
+  const bool isSet = found.has_value();
+  Value text = std::move(found).value_or(Value());
   const bool eachApart = part.text == "@" || operation == "[@]";
   if (part.quoted && (part.text == "*" || operation == "[*]")) text = fromKubelet(flat(text), originOf(text));
   if (operation.empty() || operation.starts_with('[') || operation.ends_with('?'))
@@ -131,14 +136,18 @@ void Shell::expandParameter(const Part& part, Fields& fields) {
   if (startsWithOneOf(operation, {"#", "%"}))
     return fields.add(trimmed(text, operation, pattern(operand), budget_), part.quoted);
 
-  const Truth missing = take(operation, ":") ? isEmpty(text) : truthOf(!found);
+  const Truth missing = take(operation, ":") ? isEmpty(text) : truthOf(!isSet);
   const Truth usesOperand = operation == "+" ? negated(missing) : missing;
   if (operation == "+") text.clear();
   if (usesOperand == Truth::Yes && operation != "=") {
     fields.add({}, part.quoted);
     return expand(operand, fields, true);
   }
-  if (usesOperand != Truth::No) text = usesOperand == Truth::Yes ? value(operand) : either(text, value(operand));
+  if (usesOperand == Truth::Yes) text = value(operand);
+  if (usesOperand == Truth::Maybe) {
+    const Value other = value(operand);
+    if (budget_.spend(costOfWords(text) + costOfWords(other))) text = either(text, other);
+  }
   if (usesOperand != Truth::No && operation == "=")
     variables_.put(part.text, {text, exportsAll_ || variables_.slot(part.text).exported});
   fields.add(text, part.quoted);

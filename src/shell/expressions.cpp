@@ -77,23 +77,23 @@ class Calculator {
 Truth matches(const Value& text, const Value& pattern, Budget& budget) {
   constexpr std::size_t kLongestPattern = 256;
   const auto glob = readable(pattern);
-  const auto context = readable(text);
+  const auto subject = readable(text);
   if (glob == "*") return Truth::Yes;
-  if (!glob || !context || glob->size() > kLongestPattern || !budget.spend(context->size() * glob->size() / 16))
+  if (!glob || !subject || glob->size() > kLongestPattern || !budget.spend(subject->size() * glob->size() / 2))
     return Truth::Maybe;
-  return truthOf(fnmatch(glob->c_str(), context->c_str(), 0) == 0);
+  return truthOf(fnmatch(glob->c_str(), subject->c_str(), 0) == 0);
 }
 
 Value trimmed(const Value& text, std::string_view operation, const Value& pattern, Budget& budget) {
   constexpr std::size_t kLongestSubject = 128;
-  const auto context = readable(text);
-  if (!context || context->size() > kLongestSubject) return unknownFrom(text);
-  const std::string_view whole = *context;
+  const auto subject = readable(text);
+  if (!subject || subject->size() > kLongestSubject) return unknownFrom(text);
+  const std::string_view whole = *subject;
   const bool atFront = operation.starts_with('#');
   for (std::size_t step = 0; step <= whole.size(); ++step) {
     const std::size_t cut = operation.size() == 1 ? step : whole.size() - step;
     const std::size_t kept = whole.size() - cut;
-    budget.spend(Budget::kStepCost / 4);
+    budget.spend(Budget::kWord);
     const Truth found = matches(known(whole.substr(atFront ? 0 : kept, cut), {}), pattern, budget);
     if (found == Truth::Maybe) return unknownFrom(text);
     if (found == Truth::Yes) return known(whole.substr(atFront ? cut : 0, kept), originOf(text));

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "shell/budget.h"
+#include "base/budget.h"
 #include "shell/value.h"
 
 // The small languages inside the shell: patterns, tests and arithmetic.

@@ -43,6 +43,9 @@ class Host {
 
   // The script reads a variable that nothing visible sets.
   virtual void takeAsUnset(std::string_view name) = 0;
+  // Whether something out of sight really may: a JDK's own image sets no such variable.
+  virtual bool maySetUnseen(std::string_view name) = 0;
+
   // The script runs code that cannot be read in its own process, where it may set any variable.
   virtual void runUnseen(std::string_view description) = 0;
 };

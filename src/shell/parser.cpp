@@ -22,8 +22,8 @@ std::string spelling(const Word& word) {
 
 }  // namespace
 
-Result<Script> parse(std::string_view text) {
-  return Parser(text).script().map([text](Node root) { return Script{std::move(root), std::string(text)}; });
+Result<Script> parse(std::string_view text, Budget& budget) {
+  return Parser(text, budget).script().map([text](Node root) { return Script{std::move(root), std::string(text)}; });
 }
 
 Result<Node> Parser::script() {
@@ -70,6 +70,7 @@ Node Parser::pipeline() {
 
 Node Parser::command() {
   const Nested nested(*this);
+  pay(2 * Budget::kWord);
   skipBlanks();
   Node node = compound();
   for (skipBlanks(); redirection();) skipBlanks();
@@ -176,6 +177,7 @@ Node Parser::caseClause() {
     do {
       skipBlanks();
       patterns.push_back(word());
+      pay();
       skipBlanks();
     } while (take(rest_, "|"));
     expect(")");
@@ -197,6 +199,7 @@ Node Parser::doubleBrackets() {
     const std::string_view token = rest_.substr(0, startsWithOneOf(rest_, {"&&", "||"}) ? 2 : 1);
     node.words.push_back({{.text = std::string(token)}});
     rest_.remove_prefix(token.size());
+    pay();
   }
   expect("]]");
   return node;
@@ -264,6 +267,10 @@ bool Parser::takeKeyword(std::string_view keyword) {
 void Parser::expect(std::string_view token) {
   skipBlanks();
   if (!(token == ")" ? take(rest_, token) : takeKeyword(token))) reject("expected " + inQuotes(token));
+}
+
+void Parser::pay(std::size_t units) {
+  if (!budget_.spend(units)) reject("it is too long to follow");
 }
 
 void Parser::reject(std::string cause) {

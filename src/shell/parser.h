@@ -10,7 +10,10 @@ namespace ergoguard::shell {
 // the end of the text, so every loop stops. Commands are in parser.cpp, and words in word_parser.cpp.
 class Parser {
  public:
-  explicit Parser(std::string_view text, int depth = 0) : text_(text), rest_(text), depth_(depth) {}
+  Parser(std::string_view text, Budget& budget, int depth = 0)
+      : text_(text), rest_(text), budget_(budget), depth_(depth) {
+    pay(2 * Budget::kScannedByte * text.size());
+  }
 
   Result<Node> script();
 
@@ -57,10 +60,12 @@ class Parser {
   bool atKeyword(std::string_view keyword) const;
   bool takeKeyword(std::string_view keyword);
   void expect(std::string_view token);
+  void pay(std::size_t units = Budget::kWord);
   void reject(std::string cause);
 
   std::string_view text_;
   std::string_view rest_;
+  Budget& budget_;
   int depth_;
   std::vector<HereDocument> hereDocuments_;
   std::optional<Error> error_;

@@ -136,7 +136,7 @@ void Shell::forLoop(const Node& node) {
   const Argv items = fields(node.words);
   leavable(Flow::Break, [&] {
     for (const Value& item : items) {
-      if (flow_ != Flow::Normal || !budget_.spend(item)) break;
+      if (flow_ != Flow::Normal || !budget_.spend(costOf(item))) break;
       const bool unsure = mayBeSeveral(item);
       variables_.set(node.text, unsure ? unknownFrom(item) : item);
       const Action iterate = [&] { leavable(Flow::Continue, [&] { execute(node.children.front()); }); };
@@ -152,7 +152,7 @@ void Shell::caseClause(const Node& node) {
   for (auto item = node.children.begin(); item != node.children.end() && !settled; ++item) {
     bool possible = false;
     for (const Word& word : item->words) {
-      if (!budget_.spend(subject)) return;
+      if (!budget_.spend(costOf(subject))) return;
       const Truth found = matches(subject, pattern(word), budget_);
       possible |= found != Truth::No;
       settled |= found == Truth::Yes;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/budget.h"
 #include "base/result.h"
 
 // The syntax of POSIX sh, and as much of bash as start scripts use. Redirections and here-documents are left out.
@@ -61,7 +62,7 @@ struct Script {
   std::string source;
 };
 
-// In time linear in `text`.
-Result<Script> parse(std::string_view text);
+// In time linear in `text`. It fails once `budget` is exhausted.
+Result<Script> parse(std::string_view text, Budget& budget);
 
 }  // namespace ergoguard::shell

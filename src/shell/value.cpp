@@ -1,9 +1,12 @@
 #include "shell/value.h"
 
+#include <functional>
 #include <span>
 
+#include "base/budget.h"
 #include "base/characters.h"
 #include "base/text.h"
+#include "jvm/topic.h"
 #include "kube/environment.h"
 
 namespace ergoguard::shell {
@@ -17,10 +20,12 @@ const Piece* firstUnreadable(Pieces pieces) {
 }
 
 bool holdsOptionThatMatters(Pieces pieces) {
-  return std::ranges::any_of(wordsOf(Value(pieces.begin(), pieces.end())), [](const Value& word) {
-    const std::string text = flat(word);
-    return !isHarmlessOption(text) && (contains(text, "-X") || text.starts_with('@'));
-  });
+  const std::string text = flat({pieces.begin(), pieces.end()});
+  for (std::string_view rest = text; !rest.empty(); takeWhile(rest, isSpace)) {
+    const std::string_view word = takeWhile(rest, std::not_fn(isSpace));
+    if ((contains(word, "-X") || word.starts_with('@')) && !jvm::isHarmlessOption(word)) return true;
+  }
+  return false;
 }
 
 // One piece for each word and for each run of white space, so that two values can be compared word by word.
@@ -83,12 +88,12 @@ Value fromKubelet(std::string_view value, const Origin& origin) {
   while (!value.empty()) {
     append(text, known(takeWhile(value, isSpace), origin));
     std::string_view word = takeWhile(value, [](char c) { return !isSpace(c); });
-    // "-Dpod=$(POD_NAME)" is common, and any name will do for it.
-    const bool harmless = isHarmlessOption(word);
+    // "-Dpod=$(POD_NAME)" is common, and says all that matters.
+    const bool harmless = jvm::isHarmlessOption(word);
     while (!word.empty()) {
       append(text, known(takeWhile(word, [](char c) { return c != kube::kUnreadable; }), origin));
       if (takeWhile(word, [](char c) { return c == kube::kUnreadable; }).empty()) break;
-      append(text, harmless ? known("_", origin) : unreadable("a $(VAR) in " + origin.place));
+      append(text, harmless ? known({&jvm::kUnknownValue, 1}, origin) : unreadable("a $(VAR) in " + origin.place));
     }
   }
   return text;
@@ -144,8 +149,10 @@ Value unknownFrom(const Value& text) {
 
 Value either(const Value& a, const Value& b) {
   if (a == b) return a;
-  const Value left = cutAtSpaces(a);
-  const Value right = cutAtSpaces(b);
+  Value left = cutAtSpaces(a);
+  Value right = cutAtSpaces(b);
+  for (Value* side : {&left, &right})
+    std::erase_if(*side, [](const Piece& piece) { return piece.kind == Piece::Kind::Unset; });
   const std::size_t head = std::ranges::mismatch(left, right).in1 - left.begin();
   const std::size_t tail = std::mismatch(left.rbegin(), left.rend() - static_cast<std::ptrdiff_t>(head), right.rbegin(),
                                          right.rend() - static_cast<std::ptrdiff_t>(head))
@@ -188,28 +195,19 @@ Argv wordsOf(const Value& text) {
   return words;
 }
 
-bool isHarmlessOption(std::string_view start) {
-  return startsWithOneOf(start, {"-D",
-                                 "-javaagent:",
-                                 "-agentlib:",
-                                 "-agentpath:",
-                                 "-Xlog",
-                                 "-Xbootclasspath",
-                                 "-Xrun",
-                                 "-Xss",
-                                 "--add-",
-                                 "-verbose",
-                                 "-XX:HeapDumpPath=",
-                                 "-XX:ErrorFile=",
-                                 "-XX:LogFile=",
-                                 "-XX:OnError=",
-                                 "-XX:OnOutOfMemoryError=",
-                                 "-XX:StartFlightRecording",
-                                 "-XX:FlightRecorderOptions",
-                                 "-XX:SharedArchiveFile=",
-                                 "-XX:MaxMetaspaceSize=",
-                                 "-XX:MaxDirectMemorySize=",
-                                 "-XX:ReservedCodeCacheSize="});
+std::size_t costOf(const Value& text) {
+  std::size_t cost = 0;
+  for (const Piece& piece : text) cost += Budget::kWord + 2 * piece.text.size();
+  return cost;
+}
+
+std::size_t costOfWords(const Value& text) {
+  std::size_t gaps = 0;
+  for (const Piece& piece : text) {
+    for (std::string_view rest = piece.text; !rest.empty(); takeWhile(rest, std::not_fn(isSpace)))
+      gaps += takeWhile(rest, isSpace).empty() ? 0 : 1;
+  }
+  return costOf(text) + gaps * 2 * Budget::kWord;
 }
 
 }  // namespace ergoguard::shell

@@ -31,6 +31,7 @@ struct Piece {
     Known,
     Opaque,      // Unknown, but no JVM option that matters: a host name, or one of two system properties.
     Unreadable,  // It could be anything. Its origin describes the source.
+    Unset,       // Nothing, for a variable that only something out of sight could set. Its origin names it.
     Element,     // Opens each element of an array, or of the positional parameters.
   };
 
@@ -76,7 +77,8 @@ Argv elementsOf(const Value& array);
 // The pieces between runs of white space.
 Argv wordsOf(const Value& text);
 
-// Whether an option that begins so has no bearing on collector, heap or workers, however it goes on.
-bool isHarmlessOption(std::string_view start);
+// For a Budget: what a copy costs, and what it costs to take the text apart word by word.
+std::size_t costOf(const Value& text);
+std::size_t costOfWords(const Value& text);
 
 }  // namespace ergoguard::shell

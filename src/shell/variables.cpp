@@ -43,7 +43,7 @@ Variables::Slot Variables::slot(std::string_view name) {
     found.value = isName(name) ? inherited_.valueOf(name) : std::nullopt;
     found.exported = found.value.has_value();
   }
-  if (found.value && !budget_.spend(*found.value)) found.value = unreadable("the rest of its script");
+  if (found.value && !budget_.spend(costOf(*found.value))) found.value = unreadable("the rest of its script");
   return found;
 }
 
@@ -53,6 +53,7 @@ std::optional<Value> Variables::getExported(std::string_view name) {
 }
 
 void Variables::put(std::string_view name, Slot slot) {
+  budget_.spend(Budget::kWord + name.size());
   slot.process = process_;
   const auto [place, isNew] = assigned_.try_emplace(std::string(name));
   trail_.emplace_back(name, isNew ? std::nullopt : std::optional(std::move(place->second)));
@@ -86,11 +87,13 @@ void Variables::merge(const std::vector<Changes>& branches) {
   for (const std::string_view name : names) {
     std::optional<Slot> merged;
     for (const Changes& changes : branches) {
-      if (!budget_.spend(Budget::kStepCost)) return;
+      if (!budget_.spend(Budget::kStep)) return;
       const auto changed = changes.find(name);
       const Slot taken = changed != changes.end() ? changed->second : slot(name);
+      if (merged &&
+          !budget_.spend(costOfWords(merged->value.value_or(Value())) + costOfWords(taken.value.value_or(Value()))))
+        return;
       merged = merged ? eitherSlot(*merged, taken) : taken;
-      if (merged->value) budget_.spend(*merged->value);
     }
     put(name, merged.value_or(Slot{}));
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "shell/budget.h"
+#include "base/budget.h"
 #include "shell/value.h"
 
 namespace ergoguard::shell {

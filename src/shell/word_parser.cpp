@@ -58,6 +58,7 @@ void Parser::readUntil(Word& word, std::string_view stops, Quoting quoting) {
       addLiteral(word, takeWhile(rest_, [](char c) { return c != '\''; }), true);
       if (!take(rest_, "'")) reject("a quote is not closed");
     }
+    pay();
   }
 }
 
@@ -82,7 +83,8 @@ void Parser::dollar(Word& word, Quoting quoting) {
   if (take(rest_, "{")) {
     part = braced(quoting);
   } else if (rest_.starts_with("((")) {
-    Parser inner(doubleParentheses(), depth_ + 8);  // The text is scanned once for each level, so few are allowed.
+    Parser inner(doubleParentheses(), budget_,
+                 depth_ + 8);  // The text is scanned once for each level, so few are allowed.
     part = {.kind = Part::Kind::Arithmetic, .words = {{}}};
     inner.readUntil(part.words.front(), "", Quoting::Double);
     if (inner.error_) part = {.kind = Part::Kind::Unknown};
@@ -127,7 +129,7 @@ Part Parser::backquoted() {
     rest_.remove_prefix(1);
   }
   if (!take(rest_, "`")) reject("a backquote is not closed");
-  Result<Node> commands = Parser(text, depth_ + 8).script();
+  Result<Node> commands = Parser(text, budget_, depth_ + 8).script();
   Part part{.kind = commands ? Part::Kind::Command : Part::Kind::Unknown};
   if (commands) part.commands.push_back(*std::move(commands));
   return part;

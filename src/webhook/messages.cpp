@@ -30,12 +30,11 @@ std::size_t runesIn(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
 }
 
-// A remedy reads "do this, or that; if so, the other". The alternatives go first, then the later clauses.
-bool dropAClause(std::string& remedy) {
-  std::size_t begin = remedy.rfind(", or ");
-  if (begin == std::string::npos) begin = remedy.rfind("; ");
-  if (begin == std::string::npos) return false;
-  remedy.erase(begin, remedy.find("; ", begin + 1) - begin);
+// The alternatives go first, then the notes.
+bool dropAClause(policy::Remedy& remedy) {
+  std::vector<std::string>& clauses = remedy.alternatives.empty() ? remedy.notes : remedy.alternatives;
+  if (clauses.empty()) return false;
+  clauses.pop_back();
   return true;
 }
 
@@ -47,15 +46,16 @@ std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   const auto line = [&](std::string_view message, std::string_view remedy) {
     return fmt::format(FMT_COMPILE("ergoguard: {}: {}; {} [{}]"), name, message, remedy, finding.rule);
   };
-  if (std::string whole = line(finding.message, finding.remedy); whole.size() <= maxRunes) return whole;
+  if (std::string whole = line(finding.message, toString(finding.remedy)); whole.size() <= maxRunes) return whole;
   const std::size_t room = maxRunes - runesIn(line("", ""));
   const std::size_t messageRunes = runesIn(finding.message);
-  std::string remedy = finding.remedy;
+  policy::Remedy remedy = finding.remedy;
   do {
-    if (messageRunes + runesIn(remedy) <= room) return line(finding.message, remedy);
+    if (const std::string text = toString(remedy); messageRunes + runesIn(text) <= room)
+      return line(finding.message, text);
   } while (dropAClause(remedy));
-  remedy = printable(remedy, room - std::min(messageRunes, kShortestMessage));
-  return line(printable(finding.message, room - runesIn(remedy)), remedy);
+  const std::string step = printable(remedy.step, room - std::min(messageRunes, kShortestMessage));
+  return line(printable(finding.message, room - runesIn(step)), step);
 }
 
 std::vector<std::string> findingLines(const std::vector<PlacedFinding>& found, std::size_t maxRunes) {

@@ -6,11 +6,11 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "kube/records.h"
 
 namespace ergoguard::webhook {
 namespace {
 
-constexpr std::string_view kRecordKey = "ergoguard.io/injected";
 constexpr std::size_t kMaxAnnotationBytes = 256 * kKi;  // The API server's limit, on keys and values together.
 
 // Begins an operation. The caller writes its value, and closes it.
@@ -27,14 +27,14 @@ void setToolOptions(JsonWriter& patch, const std::string& path, const kube::Cont
   const bool first = container.env.empty();
   beginAdd(patch, path + (first ? "/env" : "/env/-"));
   if (first) patch.open('[');
-  patch.open('{').field("name", policy::kToolOptions).field("value", injection.toolOptions).close('}');
+  patch.open('{').field("name", jvm::kToolOptions).field("value", injection.toolOptions).close('}');
   if (first) patch.close(']');
   patch.close('}');
 }
 
 // A copy of a Pod may carry the record without the flags.
 bool stillHas(const kube::Container& container, std::string_view flags) {
-  const auto entry = std::ranges::find(container.env, policy::kToolOptions, &kube::EnvVar::name);
+  const auto entry = std::ranges::find(container.env, jvm::kToolOptions, &kube::EnvVar::name);
   constexpr std::size_t kLongerThanAnyInjection = 512;
   return entry != container.env.end() && flags.size() < kLongerThanAnyInjection && contains(entry->value, flags);
 }
@@ -42,11 +42,7 @@ bool stillHas(const kube::Container& container, std::string_view flags) {
 // "app: FLAGS; proxy: FLAGS". It keeps what an earlier pass recorded, as another webhook may since have added a
 // container or changed a limit.
 std::string injectionRecord(const kube::Pod& pod, const policy::Verdict& verdict) {
-  std::map<std::string_view, std::string_view> earlier;
-  for (const std::string_view entry : split(kube::annotation(pod, "injected").value_or(""), ";")) {
-    const std::size_t colon = entry.find(": -");
-    if (colon != std::string_view::npos) earlier.emplace(trim(entry.substr(0, colon)), trim(entry.substr(colon + 1)));
-  }
+  const kube::ByContainer earlier = kube::readInjected(pod);
   std::vector<std::string> entries;
   for (const policy::ContainerVerdict& judged : verdict.containers) {
     std::string flags = judged.injection ? " " + judged.injection->flags : "";
@@ -58,15 +54,15 @@ std::string injectionRecord(const kube::Pod& pod, const policy::Verdict& verdict
 }
 
 bool hasRoomFor(const kube::StringMap& annotations, std::string_view record) {
-  std::size_t bytes = kRecordKey.size() + record.size();
-  for (const auto& [key, value] : annotations) bytes += key == kRecordKey ? 0 : key.size() + value.size();
+  std::size_t bytes = kube::kInjectedRecord.size() + record.size();
+  for (const auto& [key, value] : annotations) bytes += key == kube::kInjectedRecord ? 0 : key.size() + value.size();
   return bytes <= kMaxAnnotationBytes;
 }
 
 void setRecord(JsonWriter& patch, const Json& metadata, std::string_view record) {
   if (!metadata) beginAdd(patch, "/metadata").open('{').close('}').close('}');
   if (!metadata["annotations"]) beginAdd(patch, "/metadata/annotations").open('{').close('}').close('}');
-  beginAdd(patch, "/metadata/annotations/" + replaceAll(kRecordKey, "/", "~1")).text(record).close('}');
+  beginAdd(patch, "/metadata/annotations/" + replaceAll(kube::kInjectedRecord, "/", "~1")).text(record).close('}');
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const launch::Facts facts{
       .configMaps = {{"files", std::make_shared<const kube::StringMap>(kube::StringMap{{"f", text}})}}};
 
-  const launch::Launch launch = launch::analyze(pod, container, facts, {});
+  const launch::Launch launch = launch::Analyzer(pod, facts, {}).analyze(container);
   if (launch.isJvm() && launch.evidence.empty()) std::abort();
   for (const jvm::Option& option : launch.invocation.commandLine) {
     if (!kube::isReadable(option.text) || option.origin.empty()) std::abort();

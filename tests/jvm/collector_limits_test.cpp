@@ -124,11 +124,11 @@ TEST(CollectorLimits, AFlagThatWantsAPowerOfTwoHasNoSafeRange) {
 }
 
 TEST(CollectorLimits, AnUnreadablePartMayBeAnything) {
-  for (const std::string_view option :
-       {"-XX:YoungPLABSize=\0"sv, "-XX:YoungPLABSize=4096\0"sv, "-XX:Young\0"sv, "-XX:\0=4096"sv, "-X\0"sv, "\0"sv}) {
+  for (const std::string_view option : {"-XX:YoungPLABSize=\xff"sv, "-XX:YoungPLABSize=4096\xff"sv, "-XX:Young\xff"sv,
+                                        "-XX:\xff=4096"sv, "-X\xff"sv, "\xff"sv}) {
     EXPECT_TRUE(mayStopG1(21, option)) << option;
   }
-  for (const std::string_view option : {"-XX:HeapDumpPath=\0"sv, "-XX:HeapDump\0"sv, "-D\0"sv, "-Dname=\0"sv}) {
+  for (const std::string_view option : {"-XX:HeapDumpPath=\xff"sv, "-XX:HeapDump\xff"sv, "-D\xff"sv, "-Dname=\xff"sv}) {
     EXPECT_FALSE(mayStopG1(21, option)) << option;
   }
 }

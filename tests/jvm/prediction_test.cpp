@@ -131,7 +131,7 @@ TEST(Prediction, ListsTheFilesThatItCannotRead) {
 
 std::string ignoredIn(const Prediction& prediction) {
   std::string text;
-  for (const auto& [option, why, remedy] : prediction.ignored)
+  for (const auto& [option, why, remedy, isOutranked] : prediction.ignored)
     text += fmt::format("{}: {}; {}", option.text, why, remedy);
   return text;
 }

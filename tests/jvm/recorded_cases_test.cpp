@@ -1,5 +1,4 @@
 // The model against what real JVMs did. docs/accuracy.md says how the cases were recorded, and what a match is.
-#include <filesystem>
 #include <fstream>
 
 #include <gtest/gtest.h>
@@ -49,26 +48,28 @@ std::string summary(const Prediction& predicted) {
                      predicted.concGCThreads);
 }
 
-TEST(RecordedCases, AtLeast999In1000MatchInEachFile) {
-  int files = 0;
-  for (const auto& file : std::filesystem::directory_iterator(ERGOGUARD_SOURCE_DIR "/tests/oracle/cases")) {
-    std::ifstream stream(file.path());
+// docs/accuracy.md explains it.
+bool isTheKnownMiss(const json& run) {
+  return run["jdk"] == "20.0.2" && run.dump().find("G1HeapRegionSize=32") != std::string::npos &&
+         run["observed"]["starts"] == false;
+}
+
+TEST(RecordedCases, AllMatchButTheKnownMiss) {
+  int knownMisses = 0;
+  for (const std::string name : {"common", "wide"}) {
+    std::ifstream stream(ERGOGUARD_SOURCE_DIR "/tests/oracle/cases/" + name + ".jsonl");
     int cases = 0;
-    int misses = 0;
-    std::string report;
     for (std::string line; std::getline(stream, line); ++cases) {
       const json run = json::parse(line);
       const Jdk jdk = parseJdk(run["jdk"].get<std::string>()).value();
       const Prediction predicted = predict(jdk, recordedInvocation(run), recordedMachine(run));
       if (matches(predicted, run["observed"])) continue;
-      ++misses;
-      report += fmt::format("{}\n  predicted {}\n", line, summary(predicted));
+      ++knownMisses;
+      EXPECT_TRUE(isTheKnownMiss(run)) << line << "\n  predicted " << summary(predicted);
     }
-    EXPECT_GE(cases, 1000) << file;
-    EXPECT_LE(misses * 1000, cases) << file << '\n' << report;
-    ++files;
+    EXPECT_GE(cases, 1000) << name;
   }
-  EXPECT_GT(files, 0);
+  EXPECT_EQ(knownMisses, 1);
 }
 
 }  // namespace

@@ -96,7 +96,8 @@ TEST(Environment, ExpandsAsTheKubeletDoes) {
   const ConfigMaps configMaps = {{"known", std::make_shared<StringMap>(StringMap{{"K", "v"}})}};
   for (const auto& [fields, expected] : cases) {
     const Pod pod = podOf("{containers: [{args: [$(X)], " + fields + "}]}");
-    const Environment environment(pod, pod.containers[0], configMaps);
+    Budget budget;
+    const Environment environment(pod, pod.containers[0], configMaps, budget);
     EXPECT_EQ(printable(environment.args().at(0)), expected) << fields;
   }
 }
@@ -104,7 +105,8 @@ TEST(Environment, ExpandsAsTheKubeletDoes) {
 TEST(Environment, StopsAValueThatDoubles) {
   Container container{.env = {{"X", "0123456789"}}};
   container.env.resize(200, {"X", "$(X)$(X)"});
-  const Environment environment({}, container, {});
+  Budget budget;
+  const Environment environment({}, container, {}, budget);
   EXPECT_LT(environment.find("X")->value.size(), kMi);
   EXPECT_FALSE(isReadable(environment.find("X")->value));
 }

@@ -11,7 +11,7 @@ Launch launchOfCommand(std::vector<std::string> command, std::vector<kube::EnvVa
                        std::string image = "eclipse-temurin:21") {
   const kube::Pod pod{
       .containers = {{.name = "app", .image = std::move(image), .command = std::move(command), .env = std::move(env)}}};
-  return analyze(pod, pod.containers.front(), {}, {});
+  return Analyzer(pod, {}, {}).analyze(pod.containers.front());
 }
 
 // The summary, less the origin that most options have.
@@ -56,15 +56,15 @@ TEST(Command, FollowsAScriptAsFarAsItCanBeKnown) {
       {"java $SECRET -jar a.jar", "hotspot whole | unread: SECRET from Secret db"},
       {"java $(calculate) -jar a.jar", "hotspot whole | unread: the output of a command in its script"},
       {"java ${OPTS/Xms/Xmx} Main", "hotspot whole | unread: a value that its script computes"},
-      {". /vault/env; exec java Main", "hotspot hidden | unread?: a file that its script sources"},
-      {"export $(cat .env); exec java Main", "hotspot hidden | unread?: what its script exports"},
+      {". /vault/env; exec java Main", "hotspot hidden | unread: a file that its script sources"},
+      {"export $(cat .env); exec java Main", "hotspot hidden | unread: what its script exports"},
       {"if [ -f a.jar ]; then OPTS=\"$OPTS -javaagent:a.jar\"; fi; java $OPTS Main",
        "hotspot whole | -Xss1m -Xms8m <OPTS>"},
       {"[ -f big ] && OPTS=\"-Xmn1g $OPTS\"; java $OPTS Main", "hotspot whole | -Xss1m -Xms8m <OPTS>" + branch},
       {"if [ -f big ]; then exec java -Xss1m -Xmn2g Main; fi; exec java -Xss1m -Xmn1g Main",
        "hotspot whole | -Xss1m" + branch},
       {"if [ -f big ]; then V='a -Xmn2g'; fi; java -Dv=$V Main", "hotspot whole | -Dv=_" + branch},
-      {"[ -f a ] && set -a; java Main", "hotspot hidden | unread?: what its script exports"},
+      {"[ -f a ] && set -a; java Main", "hotspot hidden | unread: what its script exports"},
       {"set -a; : ${JDK_JAVA_OPTIONS:=-Da}; java Main", "hotspot whole | launcher: -Da"},
       {"if [ -f big ]; then java -Xmn2g Main; else java Main; fi", "hotspot whole" + branch},
       {"java -version; java -XX:+UseSerialGC Migrate && exec java -Xss1m Main",
@@ -78,7 +78,7 @@ TEST(Command, FollowsAScriptAsFarAsItCanBeKnown) {
       {"export JAVA_TOOL_OPTIONS=${JAVA_TOOL_OPTIONS:--Da}; java Main", "hotspot whole | tool: -Da" + obstacle},
       {"unset JAVA_TOOL_OPTIONS; java Main", "hotspot whole" + obstacle},
       {"su app -c 'exec java $OPTS Main'", "hotspot hidden | -Xss1m -Xms8m <OPTS>"},
-      {"java -Da \"Main", "hotspot hidden jdk | unread?: its script"},
+      {"java -Da \"Main", "hotspot hidden jdk | unread: its script"},
   };
   for (const auto& [script, expected] : cases)
     EXPECT_EQ(brief(launchOfCommand({"sh", "-ec", script}, env)), expected) << script;
@@ -86,7 +86,7 @@ TEST(Command, FollowsAScriptAsFarAsItCanBeKnown) {
 
 TEST(Command, KnowsThatOnlyAShellExpandsVariables) {
   EXPECT_EQ(brief(launchOfCommand({"java", "$JAVA_OPTS", "Main"}, {{.name = "JAVA_OPTS", .value = "-Xmx1g"}})),
-            "hotspot whole | inert: JAVA_OPTS, the command names it, but runs no shell to expand it"
+            "hotspot whole | $JAVA_OPTS | inert: JAVA_OPTS, the command does not pass it on"
             " | heap: JAVA_OPTS names a heap size");
 }
 

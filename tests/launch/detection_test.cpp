@@ -101,7 +101,7 @@ TEST(Detection, KnowsTheFamilies) {
        "hotspot profiled elasticsearch | -XX:+UseG1GC <the image!> | inert: JAVA_TOOL_OPTIONS, the image does not pass "
        "it on"
        " | set: ES_JAVA_OPTS | obstacle: the image drops or sets JAVA_TOOL_OPTIONS"
-       " | heap: JAVA_TOOL_OPTIONS names a heap size | opaque: Elasticsearch sizes its own heap"},
+       " | opaque: Elasticsearch sizes its own heap"},
       {{"image: 'quay.io/keycloak/keycloak:23.0.7', command: [/opt/keycloak/bin/kc.sh, start]"},
        "hotspot profiled keycloak-22 | -Xms64m -Xmx512m -XX:+UseParallelGC <the image!> | set: JAVA_OPTS_APPEND"},
       {{withEnv("quay.io/keycloak/keycloak:26.6.4", {{"JAVA_OPTS", "-Dx"}})},
@@ -143,8 +143,7 @@ TEST(Detection, NamesEachSourceThatCannotBeRead) {
       {{java + "env: [" + podName + ", {name: JAVA_TOOL_OPTIONS, value: '-Dpod=$(POD) -Xmx1g'}]"},
        "hotspot whole | tool: -Dpod=_ -Xmx1g"},
       {{java + "env: [" + secret + ", {name: JAVA_TOOL_OPTIONS, value: '-Xmx$(X) -Xss1m'}]"},
-       "hotspot whole | tool: -Xss1m | unread: a $(VAR) in JAVA_TOOL_OPTIONS | heap: JAVA_TOOL_OPTIONS names a heap "
-       "size"},
+       "hotspot whole | tool: -Xmx_ -Xss1m | unread: a $(VAR) in JAVA_TOOL_OPTIONS"},
       {{java + "env: [{name: JAVA_TOOL_OPTIONS, value: -Da}, {name: JAVA_TOOL_OPTIONS, value: -Db}]"},
        "hotspot whole | tool: -Db | obstacle: JAVA_TOOL_OPTIONS is set twice"},
       {{"image: a, command: [java, '@/app/args']"},
@@ -241,7 +240,7 @@ std::vector<std::string> jvmsIn(std::string_view annotations, std::string_view s
           .pod;
   std::vector<std::string> names;
   for (const kube::Container& container : pod.containers) {
-    if (analyze(pod, container, {}, {}).isJvm()) names.push_back(container.name);
+    if (Analyzer(pod, {}, {}).analyze(container).isJvm()) names.push_back(container.name);
   }
   return names;
 }

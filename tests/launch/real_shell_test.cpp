@@ -135,7 +135,9 @@ Launch followed(const std::string& shell, const std::string& script) {
 
 std::string asPrinted(const jvm::Invocation& invocation) {
   std::string text = invocation.toolOptions.value_or(jvm::OptionString{}).text;
-  for (const jvm::Option& option : invocation.commandLine) text += "|" + option.text;
+  for (const jvm::Option& option : invocation.commandLine) {
+    if (option.text.starts_with('-')) text += "|" + option.text;  // The rest is what java takes for its main class.
+  }
   return text;
 }
 

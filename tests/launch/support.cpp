@@ -31,7 +31,7 @@ Launch launchOf(const Given& given) {
                                             "spec: {{containers: [{{name: app, {}}}], {}}}}}",
                                             given.annotations, given.container, given.spec))
           .pod;
-  return analyze(pod, pod.containers.back(), given.facts, given.settings);
+  return Analyzer(pod, given.facts, given.settings).analyze(pod.containers.back());
 }
 
 Facts withConfigMap(const std::string& name, kube::StringMap data) {
@@ -58,17 +58,17 @@ std::string summary(const Launch& launch) {
   addVariable("launcher: ", launch.invocation.launcherOptions);
   add("", commandLineOf(launch.invocation.commandLine));
   addVariable("overriding: ", launch.invocation.overridingOptions);
-  for (const UnreadSource& source : launch.unread) add(source.isEnvFrom ? "unread?: " : "unread: ", source.description);
+  for (const UnreadSource& source : launch.unread)
+    add(source.kind == UnreadSource::Kind::EnvFrom ? "unread?: " : "unread: ", source.description);
   for (const InertVariable& variable : launch.inert) add("inert: ", variable.name + ", " + variable.why);
   if (launch.optionsVariable != "JAVA_TOOL_OPTIONS") add("set: ", launch.optionsVariable);
-  add("obstacle: ", launch.toolOptionsObstacle);
-  add("collector: ", launch.collectorSign);
-  add("heap: ", launch.heapSign);
-  add("opaque: ", launch.opaqueHeap);
+  add("obstacle: ", launch.wayIn.why);
+  add("collector: ", launch.collector.why);
+  add(launch.heap.state == Knowledge::State::OutOfReach ? "opaque: " : "heap: ", launch.heap.why);
   add("keeps: ", launch.imageToolOptions);
   for (const std::string& assumption : launch.assumptions) add("assumes: ", assumption);
   for (const std::string& fault : launch.faults) add("fault: ", fault);
-  return text;
+  return replaceAll(text, {&jvm::kUnknownValue, 1}, "_");
 }
 
 void expectSummaries(const std::vector<Case>& cases) {

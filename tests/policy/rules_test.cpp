@@ -60,7 +60,7 @@ TEST(Rules, EachGivesItsDocumentedExampleAndARemedy) {
     const auto& [story, remedy] = examples.at(rule->id);
     const Finding finding = play(story).finding(rule->id);
     EXPECT_EQ(finding.message, rule->example);
-    EXPECT_EQ(finding.remedy, remedy);
+    EXPECT_EQ(toString(finding.remedy), remedy);
     EXPECT_EQ(finding.severity, rule->severity) << rule->id;
   }
 }
@@ -163,7 +163,7 @@ TEST(Rules, LowerAnErrorThatRestsOnAGuess) {
       {{.now = {.cpu = "1", .image = kUnknownImage, .fields = "envFrom: [{secretRef: {name: db}}]"}},
        "error serial-fallback"},
   });
-  EXPECT_THAT(play({.now = cms}).finding("jvm-will-not-start").remedy,
+  EXPECT_THAT(toString(play({.now = cms}).finding("jvm-will-not-start").remedy),
               testing::EndsWith("; if it is another JDK, name that in ergoguard.io/jdk"));
   EXPECT_EQ(play({.now = presumed}).finding("heap-exceeds-limit").message,
             "the 8Gi heap from -Xmx8g in JAVA_OPTS is at or above the memory limit of 4Gi (if JAVA_OPTS reaches java)");
@@ -173,13 +173,13 @@ TEST(Rules, SayThatAnUnknownImageMayPickACollector) {
   const Finding finding = play({.now = {"1", "4Gi", "-Dx=1", kUnknownImage, ""}}).finding("serial-fallback");
   EXPECT_EQ(finding.severity, Severity::Error);
   EXPECT_EQ(finding.message, "GC falls back to Serial, as 1 CPU is under 2, unless the image picks one");
-  EXPECT_EQ(finding.remedy,
+  EXPECT_EQ(toString(finding.remedy),
             "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if long pauses are fine; if the image picks "
             "one, set ergoguard.io/profile instead");
 }
 
 TEST(Rules, LowerAHeapWithoutLeavingItsInitialSizeBehind) {
-  const auto remedy = [](const App& app) { return play({.now = app}).finding("heap-exceeds-limit").remedy; };
+  const auto remedy = [](const App& app) { return toString(play({.now = app}).finding("heap-exceeds-limit").remedy); };
   EXPECT_EQ(remedy({"2", "1Gi", "-Xms2g -Xmx2g"}),
             "lower the maximum and the initial heap to 768Mi, or raise the limit");
   EXPECT_EQ(remedy({"2", "1Gi", "", "apache/kafka:3.9.0", ""}),

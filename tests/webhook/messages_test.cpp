@@ -26,9 +26,9 @@ std::string repeated(std::string_view text, std::size_t times) {
 }
 
 Decision mixedDecision() {
-  return decisionWith({{"a", {{"w", Severity::Warning, "mild", "mend"}, {"i", Severity::Info, "note", "read"}}},
-                       {"b", {{"y", Severity::Error, "grave", "fix"}, {"x", Severity::Error, "worse", "act"}}},
-                       {"c", {{"y", Severity::Error, "grave", "fix"}}}});
+  return decisionWith({{"a", {{"w", Severity::Warning, "mild", {"mend"}}, {"i", Severity::Info, "note", {"read"}}}},
+                       {"b", {{"y", Severity::Error, "grave", {"fix"}}, {"x", Severity::Error, "worse", {"act"}}}},
+                       {"c", {{"y", Severity::Error, "grave", {"fix"}}}}});
 }
 
 TEST(Messages, WarningsComeGravestFirstAndWithoutInfo) {
@@ -49,17 +49,19 @@ TEST(Messages, ADenialTakesTheErrorsAndLeavesTheWarnings) {
 }
 
 TEST(Messages, ALongWarningLosesWhatMattersLeast) {
-  const std::string remedy = "do A, or B; if C, do D";
+  const policy::Remedy remedy{"do A", {"B"}, {"if C, do D"}};
   const std::size_t room = kMaxWarningRunes - std::string_view("ergoguard: app: ;  [rule]").size();
   const struct {
-    std::string message, remedy, expected;
+    std::string message;
+    policy::Remedy remedy;
+    std::string expected;
   } cases[] = {
       {repeated("é", room - 22), remedy, repeated("é", room - 22) + "; do A, or B; if C, do D"},
       {repeated("é", room - 21), remedy, repeated("é", room - 21) + "; do A; if C, do D"},
       {repeated("é", room - 15), remedy, repeated("é", room - 15) + "; do A"},
       {repeated("é", 1000), remedy, repeated("é", room - 7) + "...; do A"},
-      {"short", repeated("€", 1000), "short; " + repeated("€", room - 8) + "..."},
-      {repeated("é", 1000), repeated("€", 1000), repeated("é", 45) + "...; " + repeated("€", room - 51) + "..."},
+      {"short", {repeated("€", 1000)}, "short; " + repeated("€", room - 8) + "..."},
+      {repeated("é", 1000), {repeated("€", 1000)}, repeated("é", 45) + "...; " + repeated("€", room - 51) + "..."},
   };
   for (const auto& each : cases) {
     EXPECT_THAT(warnings(decisionWith({{"app", {{"rule", Severity::Warning, each.message, each.remedy}}}})),
@@ -68,15 +70,15 @@ TEST(Messages, ALongWarningLosesWhatMattersLeast) {
 }
 
 TEST(Messages, ANameCannotMakeTheApiServerDropAWarning) {
-  EXPECT_THAT(warnings(decisionWith({{"a\nb\x1b" + repeated("c", 500), {{"r", Severity::Warning, "m", "do"}}}})),
+  EXPECT_THAT(warnings(decisionWith({{"a\nb\x1b" + repeated("c", 500), {{"r", Severity::Warning, "m", {"do"}}}}})),
               ElementsAre("ergoguard: a b?" + repeated("c", 56) + "...: m; do [r]"));
 }
 
 TEST(Messages, ManyFindingsAreCountedAndTheErrorAmongThemIsShown) {
   std::vector<std::pair<std::string, std::vector<policy::Finding>>> containers(
-      kMaxWarnings, {"a", {{"w", Severity::Warning, "mild", "mend"}}});
+      kMaxWarnings, {"a", {{"w", Severity::Warning, "mild", {"mend"}}}});
   EXPECT_THAT(warnings(decisionWith(containers)), testing::Each("ergoguard: a: mild; mend [w]"));
-  containers.push_back({"last", {{"e", Severity::Error, "grave", "fix"}}});
+  containers.push_back({"last", {{"e", Severity::Error, "grave", {"fix"}}}});
   const std::vector<std::string> lines = warnings(decisionWith(containers));
   ASSERT_EQ(lines.size(), kMaxWarnings);
   EXPECT_EQ(lines.front(), "ergoguard: last: grave; fix [e]");

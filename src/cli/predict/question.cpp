@@ -73,7 +73,7 @@ Result<void> readNodeFlags(const PredictFlags& flags, Question& question) {
   node.v1Controllers = !flags.noV1Controllers;
 
   std::vector<std::string> assumed;
-  if (flags.nodeCpus == 0) assumed.push_back(fmt::format("{} CPUs", node.cpus));
+  if (flags.nodeCpus == 0) assumed.push_back(counted(node.cpus, "CPU"));
   if (flags.nodeMemory.empty()) assumed.push_back(formatBytes(node.memoryBytes));
   if (flags.cgroup.empty()) assumed.emplace_back("cgroup v2");
   if (!assumed.empty()) question.assumptions.push_back("the node is taken to have " + join(assumed, ", "));
@@ -86,13 +86,8 @@ Result<void> readOptions(const PredictFlags& flags, Question& question) {
     const std::size_t equals = pair.find('=');
     if (equals == 0 || equals == std::string::npos) return fail("--env: {} is not NAME=VALUE", inQuotes(pair));
     const std::string name = pair.substr(0, equals);
-    const jvm::OptionString value{pair.substr(equals + 1)};
-    if (name == "JAVA_TOOL_OPTIONS") {
-      invocation.toolOptions = value;
-    } else if (name == "JDK_JAVA_OPTIONS") {
-      invocation.launcherOptions = value;
-    } else if (name == "_JAVA_OPTIONS") {
-      invocation.overridingOptions = value;
+    if (const jvm::OptionVariable* variable = jvm::findOptionVariable(name)) {
+      invocation.*variable->value = {pair.substr(equals + 1)};
     } else {
       question.assumptions.push_back(fmt::format(
           "the JVM does not read {}; if a script passes it on, give its options after --", printable(name, 60)));
@@ -101,10 +96,10 @@ Result<void> readOptions(const PredictFlags& flags, Question& question) {
   std::span<const std::string> arguments = flags.arguments;
   if (!arguments.empty() && (arguments[0] == "java" || arguments[0].ends_with("/java")))
     arguments = arguments.subspan(1);
-  const std::span<const std::string> options = jvm::leadingOptions(arguments);
-  for (const std::string& option : options) invocation.commandLine.push_back({option, "the command line"});
-  if (options.size() < arguments.size()) {
-    question.assumptions.push_back(fmt::format("the JVM's options end at {}", inQuotes(arguments[options.size()])));
+  const jvm::Arguments read = jvm::splitArguments(arguments);
+  for (const auto& option : read.options) invocation.commandLine.push_back({option.text, "the command line"});
+  if (read.end < arguments.size()) {
+    question.assumptions.push_back(fmt::format("the JVM's options end at {}", inQuotes(arguments[read.end])));
   }
   return {};
 }

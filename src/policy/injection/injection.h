@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace ergoguard::policy {
+#include "jvm/invocation.h"
 
-inline constexpr std::string_view kToolOptions = "JAVA_TOOL_OPTIONS";
+namespace ergoguard::policy {
 
 // One edit of a container's env.
 struct Injection {

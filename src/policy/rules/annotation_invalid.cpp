@@ -23,7 +23,7 @@ Observations checkAnnotations(const Situation& situation) {
   }
   Observations observations;
   for (const std::string& fault : faults) {
-    observations.push_back({.message = fault, .remedy = "correct or remove the annotation", .topic = fault});
+    observations.push_back({.message = fault, .remedy = {"correct or remove the annotation"}, .topic = fault});
   }
   return observations;
 }

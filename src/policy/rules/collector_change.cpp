@@ -28,7 +28,7 @@ Observations checkCollectorChange(const Situation& situation) {
   // A known JDK against an assumed one shows a change in what is known, not in the JVM.
   if (before.subject.launch.jdk.assumed != now.subject.launch.jdk.assumed) return {};
   return {{.message = message,
-           .remedy = setFlag(situation, collectorFlag(is)) + " if that is intended",
+           .remedy = {setFlag(situation, collectorFlag(is)) + " if that is intended"},
            .atMost = Severity::Warning}};
 }
 

@@ -14,16 +14,16 @@ Observations checkConcurrentGcStarved(const Situation& situation) {
   const std::int64_t millis = std::min(situation.now.machine.limits.cpuMillis.value_or(seen), seen);
   const std::string_view name = prediction.gc == jvm::Collector::Z ? "ZGC" : "Shenandoah";
   if (millis < 2000) {
-    return {
-        {.message = fmt::format("{} collects while the application runs, and has only {} CPU for both", name,
-                                formatCpu(millis)),
-         .remedy = fmt::format("allow 2 CPUs or more, or replace {} with -XX:+UseG1GC", collectorFlag(prediction.gc)),
-         .extent = 2000 - millis}};
+    return {{.message = fmt::format("{} collects while the application runs, and has only {} CPU for both", name,
+                                    formatCpu(millis)),
+             .remedy = {"allow 2 CPUs or more",
+                        {fmt::format("replace {} with -XX:+UseG1GC", collectorFlag(prediction.gc))}},
+             .extent = 2000 - millis}};
   }
   if (millis > 2000 || !prediction.softMaxHeapBytes) return {};
   return {{.message = fmt::format("a SoftMaxHeapSize of {} makes {} collect more often, on only 2 CPUs",
                                   formatBytes(*prediction.softMaxHeapBytes), name),
-           .remedy = "remove -XX:SoftMaxHeapSize, or allow more CPU"}};
+           .remedy = {"remove -XX:SoftMaxHeapSize", {"allow more CPU"}}}};
 }
 
 }  // namespace

@@ -50,8 +50,7 @@ Observations checkContainerUnaware(const Situation& situation) {
   if (sized.empty()) return {};
   const bool switchedOff = prediction.blindness == jvm::Blindness::SwitchedOff;
   return {{.message = fmt::format("{}, so the JVM sizes {}", causeOfBlindness(now), join(sized, ", and ")),
-           .remedy = fmt::format("{}, or {}", switchedOff ? "remove that flag" : upgradeThatSees(now),
-                                 setFlag(situation, join(flags, " "))),
+           .remedy = {switchedOff ? "remove that flag" : upgradeThatSees(now), {setFlag(situation, join(flags, " "))}},
            .extent = std::ssize(sized)}};
 }
 

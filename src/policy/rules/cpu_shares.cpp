@@ -13,11 +13,11 @@ Observations checkCpuShares(const Situation& situation) {
   return {{.message = fmt::format("JDK {} counts {} as {}", toString(now.jdk),
                                   request ? "the CPU request of " + formatCpu(*request) : "a missing CPU request",
                                   counted(now.prediction.cpus, "CPU")),
-           .remedy =
-               has(now.jdk, jvm::Feature::ContainerSupport)
-                   ? setFlag(situation, fmt::format("-XX:ActiveProcessorCount={}", std::max(now.prediction.cpus, 2))) +
-                         ", or set a CPU limit"
-                   : "set a CPU limit",
+           .remedy = has(now.jdk, jvm::Feature::ContainerSupport)
+                         ? Remedy{setFlag(situation,
+                                          fmt::format("-XX:ActiveProcessorCount={}", std::max(now.prediction.cpus, 2))),
+                                  {"set a CPU limit"}}
+                         : Remedy{"set a CPU limit"},
            .atMost = now.subject.isLongRunning() ? Severity::Error : Severity::Info}};
 }
 

@@ -13,7 +13,7 @@ Observations checkDefaultHeap(const Situation& situation) {
   if (!situation.now.heapKnown() || prediction.maxHeapBytes > prediction.memoryBytes / 100 * 27) return {};
   return {{.message = fmt::format("the heap is the default {} of the {} limit", formatBytes(prediction.maxHeapBytes),
                                   formatBytes(prediction.memoryBytes)),
-           .remedy = setFlag(situation, fittingHeapFlag(situation))}};
+           .remedy = {setFlag(situation, fittingHeapFlag(situation))}}};
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ Observations checkRunningHeap(const Situation& situation, std::int64_t limit) {
       {.message = fmt::format(
            "the running JVM keeps its {} heap for now, at or above the new limit of {}; at the next restart it gets {}",
            formatBytes(running), formatBytes(limit), formatBytes(situation.now.prediction.maxHeapBytes)),
-       .remedy = "edit the template instead, so that new Pods start at the new size",
+       .remedy = {"edit the template instead, so that new Pods start at the new size"},
        .extent = running - limit}};
 }
 
@@ -31,7 +31,7 @@ Observations checkHeapExceedsLimit(const Situation& situation) {
   return {{.message = fmt::format("the {} heap{} is at or above the memory limit of {}{}",
                                   formatBytes(prediction.maxHeapBytes), option ? " from " + located(*option) : "",
                                   formatBytes(*limit), when),
-           .remedy = option ? lowerHeap(situation) + ", or raise the limit" : "raise the limit",
+           .remedy = option ? lowerHeap(situation) : Remedy{"raise the limit"},
            .extent = prediction.maxHeapBytes - *limit}};
 }
 

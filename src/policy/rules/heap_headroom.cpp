@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
+#include "policy/sizing.h"
 
 namespace ergoguard::policy {
 namespace {
@@ -11,17 +12,17 @@ Observations checkHeapHeadroom(const Situation& situation) {
   const Scenario& now = situation.now;
   const std::optional<std::int64_t> limit = now.machine.limits.memoryBytes;
   const std::optional<jvm::Option>& option = now.prediction.heapOption;
-  if (!limit || !now.heapKnown() || !now.ownerWrote(option)) return {};
+  if (!limit || !now.heapKnown() || !ownerWrote(option)) return {};
   const std::int64_t running = situation.keepsRunning() ? situation.before->prediction.maxHeapBytes : 0;
   const std::int64_t heap = std::max(now.prediction.maxHeapBytes, running);
   const std::int64_t outside = *limit - heap;
-  if (outside <= 0 || outside >= std::clamp(*limit / 10, 100 * kMi, 512 * kMi)) return {};
+  if (outside <= 0 || leavesRoom(heap, *limit)) return {};
 
   const bool untilRestart = heap > now.prediction.maxHeapBytes;
   return {{.message = fmt::format("the {} heap from {} leaves {} of the {} limit for the rest of the JVM{}",
                                   formatBytes(heap), located(*option), formatBytes(outside), formatBytes(*limit),
                                   untilRestart ? ", until the next restart" : ""),
-           .remedy = untilRestart ? "restart the container" : lowerHeap(situation) + ", or raise the limit",
+           .remedy = untilRestart ? Remedy{"restart the container"} : lowerHeap(situation),
            .extent = -outside}};
 }
 

@@ -13,15 +13,15 @@ Observations checkHeapShrink(const Situation& situation) {
   if (!before.heapKnown() || !now.heapKnown() || is > was - was / 4) return {};
   const std::optional<jvm::Option>& oldOption = before.prediction.heapOption;
   const std::optional<jvm::Option>& option = now.prediction.heapOption;
-  if (now.ownerWrote(option) && (!oldOption || oldOption->text != option->text)) return {};
+  if (ownerWrote(option) && (!oldOption || oldOption->text != option->text)) return {};
 
   const std::string change =
       fmt::format("heap shrinks {} -> {} ({})", formatBytes(was), formatBytes(is), describeEdit(before, now));
   const bool canGrow = !option && now.machine.limits.memoryBytes && is < *now.machine.limits.memoryBytes / 3;
   return {{.message = timed(situation, change, fmt::format("its {} heap", formatBytes(was))),
-           .remedy = canGrow
-                         ? setFlag(situation, fittingHeapFlag(situation))
-                         : fmt::format("check that the live data fits in {}, or allow more memory", formatBytes(is))}};
+           .remedy = canGrow ? Remedy{setFlag(situation, fittingHeapFlag(situation))}
+                             : Remedy{fmt::format("check that the live data fits in {}", formatBytes(is)),
+                                      {"allow more memory"}}}};
 }
 
 }  // namespace

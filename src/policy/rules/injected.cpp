@@ -14,7 +14,7 @@ Observations checkInjected(const Situation& situation) {
   };
   return {{.message = fmt::format("Pods get {}, for {} in place of {}", subject.injection->flags,
                                   outcome(situation.now.prediction), outcome(*subject.withoutInjection)),
-           .remedy = "commit that to JAVA_TOOL_OPTIONS, as Pods made while the webhook is down get nothing",
+           .remedy = {"commit that to JAVA_TOOL_OPTIONS, as Pods made while the webhook is down get nothing"},
            .topic = subject.injection->flags}};
 }
 

@@ -7,11 +7,12 @@ namespace ergoguard::policy {
 namespace {
 
 // Where the JDK is only assumed, the likelier fault is the assumption.
-std::string otherJdkThatStarts(const Scenario& now) {
+std::vector<std::string> otherJdkThatStarts(const Scenario& now) {
   const launch::Launch& launch = now.subject.launch;
   const auto starts = [&](jvm::Jdk jdk) { return predict(jdk, launch.invocation, now.machine).starts(); };
   const bool mayStart = launch.jdk.assumed && std::ranges::any_of(possibleJdks(launch.jdk), starts);
-  return mayStart ? "; if it is another JDK, name that in ergoguard.io/jdk" : "";
+  if (!mayStart) return {};
+  return {"if it is another JDK, name that in ergoguard.io/jdk"};
 }
 
 Observations checkStart(const Situation& situation) {
@@ -20,14 +21,14 @@ Observations checkStart(const Situation& situation) {
     const std::string written = kube::effectiveResources(now.subject.pod, now.subject.container).memoryLimitText;
     if (const auto size = kube::parseMemorySize(written); !size) {
       return {{.message = "the JVM will not start: the memory limit " + size.error().cause,
-               .remedy = "write the limit in Mi or Gi"}};
+               .remedy = {"write the limit in Mi or Gi"}}};
     }
   }
   const std::optional<jvm::StartFailure>& failure = now.prediction.failure;
   if (!failure) return {};
   return {{.message = fmt::format("the JVM will not start: {}{}", failure->cause,
                                   failure->dependsOnVendor ? " (unless this vendor's build adds it)" : ""),
-           .remedy = failure->remedy + otherJdkThatStarts(now),
+           .remedy = {failure->remedy, {}, otherJdkThatStarts(now)},
            .atMost = failure->dependsOnVendor ? Severity::Warning : Severity::Error,
            .topic = failure->cause}};
 }

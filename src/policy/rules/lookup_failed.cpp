@@ -5,10 +5,12 @@ namespace ergoguard::policy {
 namespace {
 
 Observations checkFailedLookups(const Situation& situation) {
-  if (situation.facts.failedLookups.empty()) return {};
-  return {
-      {.message = "judged without a lookup that failed: " + printable(join(situation.facts.failedLookups, ", "), 200),
-       .remedy = "check that ergoguard can reach the registry and the API server"}};
+  const std::vector<std::string>& failed = situation.facts.failedLookups;
+  if (failed.empty()) return {};
+  const std::vector<std::string> first(failed.begin(),
+                                       failed.begin() + std::min<std::ptrdiff_t>(std::ssize(failed), 8));
+  return {{.message = "judged without a lookup that failed: " + printable(join(first, ", "), 200),
+           .remedy = {"check that ergoguard can reach the registry and the API server"}}};
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ Observations checkNodeSized(const Situation& situation) {
     const bool isBrief = now.subject.container.role == kube::Role::Init || now.subject.launch.shortLived;
     return {{.message = fmt::format("with no memory limit the heap depends on the node: {} on a node of {}",
                                     formatBytes(prediction.maxHeapBytes), formatBytes(node.memoryBytes)),
-             .remedy = "set a memory limit, or " + setFlag(situation, "-Xmx"),
+             .remedy = {"set a memory limit", {setFlag(situation, "-Xmx")}},
              .atMost = isBrief ? Severity::Info : Severity::Error,
              .extent = 1}};
   }
@@ -34,8 +34,8 @@ Observations checkNodeSized(const Situation& situation) {
   const bool canCount = has(now.jdk, jvm::Feature::ContainerSupport);
   return {{.message = fmt::format("with no CPU limit the GC workers depend on the node: {} on a node of {}",
                                   prediction.parallelGCThreads, counted(node.cpus, "CPU")),
-           .remedy = setFlag(situation, canCount ? "-XX:ActiveProcessorCount=N" : "-XX:ParallelGCThreads=N") +
-                     " for the same count on every node",
+           .remedy = {setFlag(situation, canCount ? "-XX:ActiveProcessorCount=N" : "-XX:ParallelGCThreads=N") +
+                      " for the same count on every node"},
            .atMost = Severity::Info}};
 }
 

@@ -4,20 +4,27 @@
 namespace ergoguard::policy {
 namespace {
 
+// Where an option wins over the image's.
+std::string laterPlace(const launch::Launch& launch, const jvm::Option& option) {
+  const bool helps = launch.optionsVariable != jvm::kToolOptions && launch.optionsVariable != option.origin;
+  return helps ? launch.optionsVariable : std::string(jvm::kOverridingOptions);
+}
+
 Observations checkIgnoredOptions(const Situation& situation) {
   const Scenario& now = situation.now;
   const launch::Launch& launch = now.subject.launch;
   Observations observations;
   for (const launch::InertVariable& variable : launch.inert) {
     observations.push_back({.message = fmt::format("{} has no effect: {}", variable.name, variable.why),
-                            .remedy = fmt::format("move its options to {}", launch.optionsVariable),
+                            .remedy = {fmt::format("move its options to {}", launch.optionsVariable)},
                             .topic = variable.name});
   }
   for (const jvm::IgnoredOption& ignored : now.prediction.ignored) {
-    if (!now.ownerWrote(ignored.option)) continue;
-    observations.push_back({.message = fmt::format("{} has no effect: {}", located(ignored.option), ignored.why),
-                            .remedy = ignored.remedy,
-                            .topic = ignored.option.text});
+    if (!ownerWrote(ignored.option)) continue;
+    observations.push_back(
+        {.message = fmt::format("{} has no effect: {}", located(ignored.option), ignored.why),
+         .remedy = {ignored.isOutranked ? "move it to " + laterPlace(launch, ignored.option) : ignored.remedy},
+         .topic = ignored.option.text});
   }
   return observations;
 }

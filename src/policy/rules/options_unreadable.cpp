@@ -10,7 +10,7 @@ Observations checkUnreadSources(const Situation& situation) {
   if (sources.empty()) return {};
   const std::string list = printable(join(sources, ", "), 200);
   return {{.message = fmt::format("the prediction is partial: {} cannot be read", list),
-           .remedy = "put JVM options in the manifest, or in a ConfigMap that ergoguard can read",
+           .remedy = {"put JVM options in the manifest", {"in a ConfigMap that ergoguard can read"}},
            .topic = list}};
 }
 

@@ -15,7 +15,7 @@ Observations checkThreadsOverQuota(const Situation& situation) {
   std::vector<std::string> options;
   std::int64_t most = 0;
   const auto consider = [&](const std::optional<jvm::Option>& option, std::int64_t count) {
-    if (!now.ownerWrote(option) || count <= quota) return;
+    if (!ownerWrote(option) || count <= quota) return;
     options.push_back(located(*option));
     most = std::max(most, count);
   };
@@ -27,7 +27,7 @@ Observations checkThreadsOverQuota(const Situation& situation) {
   if (options.empty()) return {};
   return {{.message = fmt::format("{} {} above the CPU limit of {}, which invites throttling", join(options, " and "),
                                   options.size() == 1 ? "is" : "are", formatCpu(*limit)),
-           .remedy = fmt::format("use at most {} and name the collector, or raise the limit", quota),
+           .remedy = {fmt::format("use at most {} and name the collector", quota), {"raise the limit"}},
            .extent = most - quota}};
 }
 

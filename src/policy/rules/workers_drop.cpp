@@ -10,12 +10,12 @@ Observations checkWorkersDrop(const Situation& situation) {
   const int was = before.parallelGCThreads;
   const int is = now.parallelGCThreads;
   if (now.gc != before.gc || now.gc == jvm::Collector::Serial || !situation.now.collectorKnown()) return {};
-  if (is == 0 || is > was / 2 || situation.now.ownerWrote(now.parallelThreadsOption)) return {};
+  if (is == 0 || is > was / 2 || ownerWrote(now.parallelThreadsOption)) return {};
 
   const std::string change =
       fmt::format("GC workers drop {} -> {} ({})", was, is, describeEdit(*situation.before, situation.now));
   return {{.message = timed(situation, change, fmt::format("its {} GC workers", was)),
-           .remedy = "expect longer pauses, or allow more CPU"}};
+           .remedy = {"expect longer pauses", {"allow more CPU"}}}};
 }
 
 }  // namespace

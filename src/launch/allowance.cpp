@@ -1,0 +1,51 @@
+#include "launch/allowance.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/units.h"
+
+namespace ergoguard::launch {
+namespace {
+
+// About 10,000 words of script, or 3,000 options. It is also the most memory that a container holds at once.
+constexpr std::int64_t kMostForContainer = 8 * kMi;
+constexpr std::int64_t kMostForAllOwnParts = 96 * kMi;
+constexpr std::int64_t kPool = 16 * kMi;
+constexpr std::int64_t kSpentBetweenAsking = 4 * kMi;
+
+std::int64_t ownPart(const kube::Container& container) {
+  constexpr std::int64_t kLeast = 128 * kKi;
+  constexpr std::int64_t kPerByte = 384;
+  std::int64_t bytes = 0;
+  for (const auto* words : {&container.command, &container.args}) {
+    for (const std::string& word : *words) bytes += std::ssize(word) + 4;
+  }
+  for (const kube::EnvVar& entry : container.env) bytes += std::ssize(entry.name) + std::ssize(entry.value) + 4;
+  return std::min(kLeast + kPerByte * bytes, kMostForContainer);
+}
+
+}  // namespace
+
+Allowance::Allowance(const kube::Pod& pod, std::function<bool()> isAbandoned)
+    : isAbandoned_(std::move(isAbandoned)), pool_(kPool) {
+  std::int64_t wanted = 0;
+  for (const kube::Container& container : pod.containers) wanted += ownPart(container);
+  if (wanted > kMostForAllOwnParts) scale_ = static_cast<double>(kMostForAllOwnParts) / static_cast<double>(wanted);
+}
+
+Budget Allowance::lend(const kube::Container& container) {
+  if (spentSinceAsking_ >= kSpentBetweenAsking && isAbandoned_ && !abandoned_) {
+    spentSinceAsking_ = 0;
+    abandoned_ = isAbandoned_();
+  }
+  ownPartOfLoan_ = static_cast<std::int64_t>(scale_ * static_cast<double>(ownPart(container)));
+  return Budget(abandoned_ ? -1 : std::min(ownPartOfLoan_ + pool_ / 2, kMostForContainer));
+}
+
+void Allowance::settle(const Budget& loan) {
+  pool_ -= std::max<std::int64_t>(loan.spent() - ownPartOfLoan_, 0);
+  spentSinceAsking_ += loan.spent();
+}
+
+}  // namespace ergoguard::launch

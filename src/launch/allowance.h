@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "base/budget.h"
+#include "kube/workload.h"
+
+namespace ergoguard::launch {
+
+// All the work and memory that judging one Pod may take, shared out so that no container can starve another. Each has
+// a part of its own, by the size of its spec. For what it takes from elsewhere, such as a ConfigMap that every
+// container loads, it may have half of what is left in a common pool.
+class Allowance {
+ public:
+  Allowance(const kube::Pod& pod, std::function<bool()> isAbandoned);
+
+  // One loan at a time.
+  Budget lend(const kube::Container& container);
+  void settle(const Budget& loan);
+
+ private:
+  std::function<bool()> isAbandoned_;
+  double scale_ = 1;  // Below 1 where the containers' own parts would add up to too much.
+  std::int64_t pool_;
+  std::int64_t ownPartOfLoan_ = 0;
+  std::int64_t spentSinceAsking_ = 0;
+  bool abandoned_ = false;
+};
+
+}  // namespace ergoguard::launch

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "launch/trace.h"
+
+namespace ergoguard::launch {
+
+// Finds how more options can reach the JVM, and fills in `wayIn`, `optionsVariable` and `imageToolOptions`.
+void findWayIn(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
+               Launch& launch);
+
+}  // namespace ergoguard::launch

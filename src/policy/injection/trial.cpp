@@ -1,0 +1,72 @@
+#include "policy/injection/trial.h"
+
+#include <optional>
+#include <utility>
+
+namespace ergoguard::policy {
+namespace {
+
+// The launch has shown that what goes in at the front of the variable arrives, and changes nothing else.
+jvm::Invocation withFlags(jvm::Invocation invocation, const std::string& flags) {
+  jvm::OptionString& variable = invocation.toolOptions ? *invocation.toolOptions : invocation.toolOptions.emplace();
+  variable.text = variable.text.empty() ? flags : flags + " " + variable.text;
+  variable.injected = flags;
+  return invocation;
+}
+
+bool keepsOptionsInForce(const jvm::Prediction& before, const jvm::Prediction& after) {
+  const auto kept = [&](std::optional<jvm::Option> jvm::Prediction::*option) {
+    return !(before.*option) || (after.*option && (after.*option)->text == (before.*option)->text);
+  };
+  // Not where it is an -Xms that raised the default maximum.
+  if (before.heapMentioned && !kept(&jvm::Prediction::heapOption)) return false;
+  return kept(&jvm::Prediction::collectorOption) && kept(&jvm::Prediction::processorCountOption) &&
+         kept(&jvm::Prediction::parallelThreadsOption) && kept(&jvm::Prediction::concThreadsOption) &&
+         after.ignored.size() <= before.ignored.size();
+}
+
+struct Trial {
+  const Scenario& unpatched;
+  const Injection& injection;
+  bool cautious;
+
+  std::optional<Skip> harmOn(jvm::Jdk jdk, const jvm::Prediction& before, const jvm::Prediction& after) const {
+    const auto skip = [&](std::string_view label, std::string_view why) {
+      return Skip{label, fmt::format("on JDK {} {}", toString(jdk), why)};
+    };
+    if (!after.starts()) return skip("would-not-start", "it would not start: " + after.failure->cause);
+    if (!keepsOptionsInForce(before, after)) return skip("would-drop-options", "it would lose some of its options");
+    if (injection.collector && after.gc == jvm::Collector::Serial)
+      return skip("no-effect", "the flag would have no effect");
+    const bool shrinks = after.maxHeapBytes < before.maxHeapBytes;
+    const bool futile = jdk == unpatched.jdk && after.maxHeapBytes == before.maxHeapBytes;
+    const bool blind = cautious && after.blindness != jvm::Blindness::None;
+    if (injection.heap && (shrinks || futile || blind))
+      return skip("no-effect", "the heap would not grow within its limit");
+    return std::nullopt;
+  }
+};
+
+}  // namespace
+
+tl::expected<Patched, Skip> tryFlags(const Scenario& unpatched, const Injection& injection, bool cautious) {
+  const Trial trial{unpatched, injection, cautious};
+  const launch::Launch& launch = unpatched.subject.launch;
+  Patched patched{withFlags(launch.invocation, injection.flags)};
+  patched.prediction = predict(unpatched.jdk, patched.invocation, unpatched.machine);
+  if (auto harm = trial.harmOn(unpatched.jdk, unpatched.prediction, patched.prediction))
+    return tl::unexpected(*std::move(harm));
+
+  // inject takes the config's word that an unknown JDK is recent enough for a percentage.
+  const bool trustsJdk = injection.heap && launch.jdk.assumed;
+  for (const jvm::Jdk jdk : possibleJdks(launch.jdk)) {
+    if (jdk == unpatched.jdk || (trustsJdk && !has(jdk, jvm::Feature::RamPercentage))) continue;
+    const jvm::Prediction before = predict(jdk, launch.invocation, unpatched.machine);
+    if (!before.starts()) continue;
+    if (auto harm = trial.harmOn(jdk, before, predict(jdk, patched.invocation, unpatched.machine)))
+      return tl::unexpected(*std::move(harm));
+  }
+  return patched;
+}
+
+}  // namespace ergoguard::policy
