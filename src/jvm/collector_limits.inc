@@ -1,4 +1,5 @@
 // Written by tests/flags/table.py from what real JVMs did. Do not edit.
+{"-XX:-UseContainerSupport", Collector::Serial, 0, 16, kNoSafeValue},
 {"-XX:ActiveProcessorCount=", Collector::G1, 0, 16, {-9007199254740992, 100}},
 {"-XX:ActiveProcessorCount=", Collector::G1, 9, kAllLater, {-2147483648, 1000}},
 {"-XX:ActiveProcessorCount=", Collector::Parallel, 0, kAllLater, {-9007199254740992, 100}},
