@@ -35,6 +35,20 @@ bool isToken(std::string_view text) {
 
 tl::unexpected<Refusal> malformed() { return refused(Refusal::Reason::Http, "the request is not valid HTTP/1.1"); }
 
+tl::expected<void, Refusal> heedHeader(std::string_view name, std::string_view value, Head& head) {
+  using enum Refusal::Reason;
+  // The API server neither chunks nor compresses, and either would hide a body's size until it is in memory.
+  if (isWord(name, "Transfer-Encoding")) {
+    return refused(Length, "Transfer-Encoding is not supported; send a Content-Length");
+  }
+  if (isWord(name, "Content-Encoding") && !isWord(trim(value), "identity")) {
+    return refused(Encoding, "Content-Encoding is not supported; send the body as it is");
+  }
+  if (isWord(name, "Connection") && isWord(trim(value), "close")) head.isLast = true;
+  if (isWord(name, "Expect") && isWord(trim(value), "100-continue")) head.awaitsContinue = true;
+  return {};
+}
+
 }  // namespace
 
 tl::expected<Head, Refusal> parseHead(std::string_view text) {
@@ -56,15 +70,7 @@ tl::expected<Head, Refusal> parseHead(std::string_view text) {
       if (length && length != trim(rest)) return malformed();
       length = trim(rest);
     }
-    // The API server neither chunks nor compresses, and either would hide a body's size until it is in memory.
-    if (isWord(name, "Transfer-Encoding")) {
-      return refused(Length, "Transfer-Encoding is not supported; send a Content-Length");
-    }
-    if (isWord(name, "Content-Encoding") && !isWord(trim(rest), "identity")) {
-      return refused(Encoding, "Content-Encoding is not supported; send the body as it is");
-    }
-    if (isWord(name, "Connection") && isWord(trim(rest), "close")) head.isLast = true;
-    if (isWord(name, "Expect") && isWord(trim(rest), "100-continue")) head.awaitsContinue = true;
+    if (auto heeded = heedHeader(name, rest, head); !heeded) return tl::unexpected(std::move(heeded.error()));
   }
   const std::int64_t size = length ? parseInteger(*length).value_or(-1) : 0;
   if (size < 0 || length.value_or("").starts_with('+')) return refused(Http, "the Content-Length is not a size");
