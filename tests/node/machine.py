@@ -43,7 +43,14 @@ class Node(Cluster):
             subprocess.run([SCRIPT, "down", self.directory], check=True)
 
     def load(self, layer, configs):
-        subprocess.run([SCRIPT, "load", self.directory], input=images.archive(layer, configs), check=True)
+        """Imports the images {name: config}, unless an earlier run on this node has."""
+        record = self.directory / "images.json"
+        loaded = json.loads(record.read_text()) if record.exists() else {}
+        archive = images.archive(layer, configs)
+        wanted = loaded | dict.fromkeys(configs, images.digest(archive))
+        if wanted != loaded:
+            subprocess.run([SCRIPT, "load", self.directory], input=archive, check=True)
+            record.write_text(json.dumps(wanted))
 
     def app_image(self, jdk, env):
         """The name of an image of App whose Dockerfile would have set these variables."""

@@ -7,10 +7,12 @@ from support.workloads import deployment
 pytestmark = pytest.mark.core
 
 
-def orders(cpu):
+def orders(cpu, replicas=1):
     # The small request lets the old Pod and the new one share the node.
     resources = {"limits": {"cpu": cpu, "memory": "2Gi"}, "requests": {"cpu": "100m", "memory": "256Mi"}}
-    return deployment(app(resources=resources), annotations=jdk_annotation(21))
+    manifest = deployment(app(resources=resources), annotations=jdk_annotation(21))
+    manifest["spec"]["replicas"] = replicas
+    return manifest
 
 
 def jvm_in(home):
@@ -18,16 +20,17 @@ def jvm_in(home):
     return running.jvm()
 
 
-def cut(home):
-    """Gives what kubectl said of the cut, and the JVM that runs after it."""
-    home.apply(orders(cpu=2))
-    before = jvm_in(home)
-    assert (before.gc, before.cpus) == ("G1", 2)
+def cut(home, running=False):
+    """Gives what kubectl said of the cut, and the JVM that runs after it. A JVM before it costs time."""
+    home.apply(orders(cpu=2, replicas=int(running)))
+    if running:
+        before = jvm_in(home)
+        assert (before.gc, before.cpus) == ("G1", 2)
     return home.apply(orders(cpu=1), check=False), jvm_in(home)
 
 
 def test_without_the_webhook_it_falls_to_serial_in_silence(namespace):
-    said, jvm = cut(namespace("off"))
+    said, jvm = cut(namespace("off"), running=True)
     assert (said.ok, said.warnings) == (True, [])
     assert (jvm.gc, jvm.cpus, jvm.heap) == ("Serial", 1, 512 * MI)
 
@@ -44,7 +47,7 @@ def test_warn_says_so_and_changes_nothing(release, namespace):
 def test_enforce_denies_the_cut_and_g1_runs_on(release, namespace):
     @release.install().reviewed
     def _():
-        said, jvm = cut(namespace("enforce"))
+        said, jvm = cut(namespace("enforce"), running=True)
         assert not said.ok
         assert "G1 -> Serial" in said.error and "[collector-change]" in said.error
         assert (jvm.gc, jvm.cpus, jvm.options) == ("G1", 2, None)
