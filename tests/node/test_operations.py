@@ -39,10 +39,12 @@ def test_a_config_edit_reaches_the_running_pods(release, namespace):
     assert "-XX:MaxRAMPercentage=40.0" in tool_options(admitted)
 
 
-def test_turning_cluster_lookups_on_fails_no_reload_and_the_new_pods_read_the_cluster(release, namespace):
+def test_turning_cluster_lookups_on_fails_no_reload_and_the_new_pods_read_the_cluster(node, release, namespace):
     def synced(webhook):
-        events = release.home.kubectl("get", "events", "--field-selector", f"involvedObject.name={webhook.name}").output
-        return f'configmap "{NAME}" not found' in events or any("reload" in line["message"] for line in logs(webhook))
+        # The kubelet has found the old ConfigMap gone, which only its log tells, or has given the Pod a new config.
+        gone = re.search(f'{webhook.object()["metadata"]["uid"]}.*configmap "{NAME}" not found',
+                         (node.directory / "guest.log").read_text(errors="replace"))
+        return gone or any("reload" in line["message"] for line in logs(webhook))
 
     # The pause stands for a slow rollout: the old Pods live until the kubelet has synced their volumes.
     old = release.install().pods()
