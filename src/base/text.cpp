@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 #include <simdjson.h>
 
 namespace ergoguard {
@@ -84,6 +85,10 @@ std::vector<std::string> pointerTokens(std::string_view pointer) {
   for (const std::string_view token : split(pointer, "/"))
     tokens.push_back(replaceAll(replaceAll(token, "~1", "/"), "~0", "~"));
   return tokens;
+}
+
+bool globMatches(const std::string& pattern, std::string_view text) {
+  return fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
 std::string lowercase(std::string_view text) {

@@ -24,6 +24,9 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
 // The keys and indexes of a JSON Pointer, unescaped.
 std::vector<std::string> pointerTokens(std::string_view pointer);
 
+// With *, ? and [...], as a shell matches them.
+bool globMatches(const std::string& pattern, std::string_view text);
+
 std::string lowercase(std::string_view text);
 
 // "1 CPU", "2 CPUs".

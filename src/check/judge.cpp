@@ -1,5 +1,7 @@
 #include "check/judge.h"
 
+#include "base/date.h"
+
 namespace ergoguard::check {
 
 policy::Verdict Judge::judge(const Located& now, const Located* previous) {
@@ -16,7 +18,8 @@ policy::Verdict Judge::judge(const Located& now, const Located* previous) {
                            .facts = facts,
                            .mode = options_.mode,
                            .stage = admitted ? policy::Stage::Admitted : policy::Stage::Planned,
-                           .previousFacts = &previousFacts},
+                           .previousFacts = &previousFacts,
+                           .today = today()},
                           options_.policy);
 }
 
@@ -29,6 +32,7 @@ void Judge::lookUpImages(const kube::Workload& workload, launch::Facts& facts) {
     if (failures_.insert(failure).second) notes_.push_back({.cause = "lookup failed: " + failure});
   }
   facts.images = std::move(found.images);
+  facts.lateImages = std::move(found.lateImages);
   facts.failedLookups = std::move(found.failedLookups);
 }
 

@@ -12,17 +12,6 @@ std::string keyOf(const kube::Workload& inNamespaceOf, const kube::Owner& object
   return fmt::format("{}/{}/{}", inNamespaceOf.namespaceName, object.kind, object.name);
 }
 
-// A listing of Pods alone still tells their Deployment or Rollout: it names each ReplicaSet NAME-HASH.
-kube::Owner ownerOfReplicaSet(const kube::Owner& replicaSet, const kube::Pod& pod) {
-  for (const auto& [label, kind] :
-       {std::pair{"pod-template-hash", "Deployment"}, {"rollouts-pod-template-hash", "Rollout"}}) {
-    const auto hash = pod.labels.find(label);
-    if (hash == pod.labels.end() || !replicaSet.name.ends_with("-" + hash->second)) continue;
-    return {kind, replicaSet.name.substr(0, replicaSet.name.size() - hash->second.size() - 1)};
-  }
-  return replicaSet;
-}
-
 kube::Owner topOwner(const kube::Workload& workload, const Controllers& controllers) {
   if (!workload.controller) return {workload.kind, workload.name};
   constexpr int kLongestChain = 8;  // References can form a loop.
@@ -32,6 +21,7 @@ kube::Owner topOwner(const kube::Workload& workload, const Controllers& controll
     if (above == controllers.end()) break;
     owner = above->second;
   }
+  // A listing of Pods alone still tells their Deployment.
   return owner.kind == "ReplicaSet" ? ownerOfReplicaSet(owner, workload.pod) : owner;
 }
 
@@ -40,8 +30,10 @@ auto claimToStand(const Row& row) {
   const bool isOwned = row.manifest->workload.controller.has_value();
   const bool isHistory = isOwned && row.manifest->isScaledToZero;
   const std::vector<policy::Finding>& findings = row.verdict.findings;
-  return std::tuple(!isHistory, findings.empty() ? policy::Severity::Off : findings.front().severity,
-                    row.verdict.launch.isJvm(), !isOwned);
+  // What a template's Pods would get says less than what its running Pods did get.
+  return std::tuple(!isHistory, !row.verdict.injection,
+                    findings.empty() ? policy::Severity::Off : findings.front().severity, row.verdict.launch.isJvm(),
+                    !isOwned);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "check/report.h"
 #include "cli/judge_flags.h"
+#include "fix/fitness.h"
 
 namespace ergoguard::cli {
 namespace {
@@ -21,13 +22,17 @@ void collectFixes(const input::Manifest& manifest, policy::Verdict verdict, cons
                          manifest.containerLines[index],
                          std::move(verdict.containers[index]),
                          {workload.kind, workload.name}};
-    if (const auto& injection = row.verdict.injection) {
+    const auto note = [&](std::string_view text) {
+      console.report({.cause = fmt::format("{}: {}", row.subject(), text), .file = row.file(), .line = row.line});
+    };
+    if (const auto& skip = row.verdict.skip) note("gets no collector flag, as " + skip->why);
+    const std::optional<policy::Injection>& injection = row.verdict.injection;
+    if (!injection) continue;
+    const fix::Fitness fitness = fix::fitnessOf(*injection, row.verdict.launch);
+    if (!fitness.note.empty()) note(fitness.note);
+    if (fitness.canBeWritten) {
       fixes[row.file()].push_back({manifest.documentLine, manifest.pointer + row.verdict.container->pointer, *injection,
                                    row.subject(), row.line});
-    }
-    if (const auto& skip = row.verdict.skip) {
-      const std::string cause = fmt::format("{}: gets no collector flag, as {}", row.subject(), skip->why);
-      console.report({.cause = cause, .file = row.file(), .line = row.line});
     }
   }
 }

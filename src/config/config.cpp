@@ -1,5 +1,8 @@
 #include "config/config.h"
 
+#include <algorithm>
+
+#include "base/date.h"
 #include "base/document.h"
 #include "base/text.h"
 #include "kube/quantity.h"
@@ -57,6 +60,26 @@ policy::HeapInjection readHeapInjection(const Json& section) {
           .reserveBytes = section["reserve"].as(kube::parseMemorySize).value_or(defaults.reserveBytes)};
 }
 
+policy::Exception readException(const Json& entry) {
+  entry.allowOnly({"rules", "namespaces", "names", "images", "reason", "until"});
+  const std::vector<std::string_view> ids = policy::ruleIds();
+  for (const Json& rule : entry["rules"].items()) {
+    const std::string glob = rule.text();
+    if (std::ranges::none_of(ids, [&](std::string_view id) { return globMatches(glob, id); }))
+      rule.reject(Json::unknown("rule", glob, ids));
+  }
+  policy::Exception exception{.rules = entry["rules"].texts(),
+                              .namespaces = entry["namespaces"].texts(),
+                              .names = entry["names"].texts(),
+                              .images = entry["images"].texts(),
+                              .reason = printable(trim(entry["reason"].text())),
+                              .until = entry["until"].as(parseDate)};
+  if (exception.reason.empty()) entry.reject("needs a reason");
+  if (exception.rules.empty() && exception.namespaces.empty() && exception.names.empty() && exception.images.empty())
+    entry.reject("needs rules, namespaces, names or images");
+  return exception;
+}
+
 kube::TemplateKind readCustomKind(const Json& entry) {
   entry.allowOnly({"group", "kind", "podTemplate"});
   kube::TemplateKind kind{entry["group"].text(), entry["kind"].text()};
@@ -69,19 +92,23 @@ kube::TemplateKind readCustomKind(const Json& entry) {
 }
 
 Config readConfig(const Json& root) {
-  root.allowOnly({"version", "assume", "rules", "allowOptOut", "inject", "profiles", "customKinds", "lookups"});
+  root.allowOnly(
+      {"version", "assume", "rules", "allowOptOut", "inject", "profiles", "customKinds", "lookups", "exceptions"});
   if (root["version"].integer().value_or(1) != 1) root["version"].reject("this release reads version 1 only");
   Config config;
   policy::Settings& settings = config.policy;
-  root["assume"].allowOnly({"jdk", "node"});
+  root["assume"].allowOnly({"jdk", "node", "secretsHoldOptions"});
   settings.launch.assumedJdk = root["assume"]["jdk"].as(jvm::parseJdk).value_or(settings.launch.assumedJdk);
+  settings.launch.secretsHoldOptions = root["assume"]["secretsHoldOptions"].boolean();
   readNodeSection(root["assume"]["node"], settings);
   readSeverities(root["rules"], settings);
   settings.launch.allowOptOut = root["allowOptOut"].boolean().value_or(true);
-  root["inject"].allowOnly({"heap"});
+  root["inject"].allowOnly({"heap", "requireKnownImage"});
+  settings.requireKnownImage = root["inject"]["requireKnownImage"].boolean().value_or(false);
   settings.heap = readHeapInjection(root["inject"]["heap"]);
   settings.launch.profiles = image::readProfiles(root["profiles"]);
   for (const Json& entry : root["customKinds"].items()) config.customKinds.push_back(readCustomKind(entry));
+  for (const Json& entry : root["exceptions"].items()) settings.exceptions.push_back(readException(entry));
   config.lookups = lookup::readSettings(root["lookups"]);
   return config;
 }

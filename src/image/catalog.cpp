@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <fnmatch.h>
-
 #include "base/characters.h"
+#include "base/text.h"
 
 namespace ergoguard::image {
 namespace {
@@ -13,10 +12,6 @@ namespace {
 using MarkList = std::vector<std::string> Profile::Marks::*;
 
 std::string_view literalPrefix(std::string_view pattern) { return pattern.substr(0, pattern.find_first_of("*?[")); }
-
-bool globMatches(const std::string& pattern, std::string_view text) {
-  return fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
-}
 
 // A pattern of N segments is compared with the last N of the path, so that it holds behind any mirror or folder.
 bool endMatches(const std::string& pattern, std::string_view path) {
@@ -132,7 +127,11 @@ const Profile* Catalog::forLabels(const kube::StringMap& labels) const {
 
 bool Catalog::vouchesFor(const Profile& profile, const ImageReference& image) const {
   const bool isPublic = isOneOf(image.registry, {"docker.io", "ghcr.io", "quay.io"});
-  if (!isPublic || image.repository.starts_with("library/")) return true;
+  return !isPublic || isOriginal(profile, image);
+}
+
+bool Catalog::isOriginal(const Profile& profile, const ImageReference& image) const {
+  if (image.repository.starts_with("library/") || contains(image.repository, "/library/")) return true;
   if (std::ranges::any_of(users_, [&](const Profile& own) { return &own == &profile; })) return true;
   const std::string path = image.registry + "/" + image.repository;
   return std::ranges::any_of(profile.marks.images, [&](const std::string& pattern) {

@@ -26,6 +26,9 @@ class Catalog {
   // Whether an image that matches `profile` is the real one or a mirror of it, not somebody's own of the same name.
   bool vouchesFor(const Profile& profile, const ImageReference& image) const;
 
+  // The same, beyond doubt: a private registry may hold a mirror, or a company's own build on top of the real one.
+  bool isOriginal(const Profile& profile, const ImageReference& image) const;
+
   // Of two profiles, either of which may be null, the one that is tried first.
   const Profile* first(const Profile* a, const Profile* b) const;
 

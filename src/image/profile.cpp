@@ -5,6 +5,7 @@
 #include "base/characters.h"
 #include "base/document.h"
 #include "base/text.h"
+#include "kube/pod_reader.h"
 #include "shell/syntax.h"
 
 namespace ergoguard::image {
@@ -64,6 +65,7 @@ void readBehaviour(const Json& entry, Profile& profile) {
   profile.keepsQuotes = entry["keepsQuotes"].boolean().value_or(profile.keepsQuotes);
   profile.shortLived = entry["shortLived"].boolean().value_or(profile.shortLived);
   readJdk(entry, profile);
+  if (entry["environment"]) profile.environment = kube::readStringMap(entry["environment"]);
   if (entry["script"]) profile.script = entry["script"].as(parseStartScript).value_or(nullptr);
   if (entry["optionsVariables"]) profile.optionsVariables = entry["optionsVariables"].texts();
   if (entry["optionFiles"]) profile.optionFiles = entry["optionFiles"].texts();
@@ -90,14 +92,18 @@ Profile inherited(const Json& like, const std::vector<Profile>& earlier, const s
 std::vector<Profile> readProfileList(const Json& list, const std::vector<Profile>& builtIn) {
   std::vector<Profile> profiles;
   for (const Json& entry : list.items()) {
-    entry.allowOnly(
-        {"name",        "like",      "images", "tags",        "commands",   "variables",   "hints",  "annotations",
-         "labels",      "runtime",   "base",   "shortLived",  "jdk",        "lastUpdates", "script", "optionsVariables",
-         "optionFiles", "collector", "heap",   "noInjection", "keepsQuotes"});
+    entry.allowOnly({"name",        "like",        "images", "tags",
+                     "commands",    "variables",   "hints",  "annotations",
+                     "labels",      "runtime",     "base",   "shortLived",
+                     "jdk",         "lastUpdates", "script", "optionsVariables",
+                     "optionFiles", "collector",   "heap",   "noInjection",
+                     "keepsQuotes", "environment"});
     Profile profile = inherited(entry["like"], profiles, builtIn);
     profile.name = entry["name"].text();
     if (profile.name.empty()) entry.reject("a profile needs a name");
     if (findNamed(profiles, profile.name) != nullptr) entry["name"].reject("an earlier profile has this name");
+    // Somebody's own image may start as another does, and still set variables of its own.
+    if (!builtIn.empty()) profile.environment.reset();
     if (profile.family.empty()) profile.family = profile.name;
     profile.marks = readMarks(entry);
     readBehaviour(entry, profile);

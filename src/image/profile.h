@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "jvm/jdk.h"
+#include "kube/workload.h"
 #include "shell/syntax.h"
 
 namespace ergoguard::image {
@@ -36,7 +37,8 @@ struct Profile {
 
   bool jdkInTag = false;  // The tag begins with the JDK's version.
   std::optional<jvm::Jdk> jdk;
-  std::vector<jvm::Jdk> lastUpdates;  // Where a bare major stopped moving.
+  std::optional<kube::StringMap> environment;  // Where it is known: all that the image sets and that bears on a JVM.
+  std::vector<jvm::Jdk> lastUpdates;           // Where a bare major stopped moving.
 
   std::shared_ptr<const shell::Script> script;  // Null where it is unknown how the image builds java's command line.
   bool keepsQuotes = false;  // The real script expands variables without eval, so java gets their words as they are.

@@ -51,6 +51,7 @@
            bitnami*/java, java/jdk, java/openjdk, graalvm/jdk*, graalvm/graalvm-*, chainguard/jre, chainguard/jdk]
   base: true
   jdk: tag
+  environment: {}
 - name: corretto-latest
   like: jdk
   images: [library/amazoncorretto, amazoncorretto/amazoncorretto]
@@ -71,6 +72,7 @@
 - name: distroless
   images: [distroless/java, 'distroless/java[0-9]*', distroless/java-debian*]
   jdk: tag
+  environment: {}
   script: java -jar "$@"
 - name: build-tools
   images: [library/maven, library/gradle]

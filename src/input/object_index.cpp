@@ -50,13 +50,23 @@ void ObjectIndex::add(const std::string& file, const std::string& namespaceName,
   define(definitions, file, std::move(range));
 }
 
+void ObjectIndex::add(const std::string& file, const std::string& namespaceName, kube::SecretOutline secret) {
+  define(secretKeys_[{namespaceOrDefault(namespaceName), secret.name}], file, std::move(secret.keys));
+}
+
 launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::string& file) const {
   launch::Facts facts;
   const std::string namespaceName = namespaceOrDefault(workload.namespaceName);
-  for (const std::string_view name : kube::configMapsOf(workload.pod)) {
-    const auto definitions = configMaps_.find({namespaceName, std::string(name)});
-    if (definitions == configMaps_.end()) continue;
-    if (auto data = nearest(definitions->second, file)) facts.configMaps.emplace(name, std::move(data));
+  const auto copy = [&](const auto& index, std::string_view name, kube::ConfigMaps& into) {
+    const auto definitions = index.find({namespaceName, std::string(name)});
+    if (definitions == index.end()) return;
+    if (auto data = nearest(definitions->second, file)) into.emplace(name, std::move(data));
+  };
+  for (const std::string_view name : kube::configMapsOf(workload.pod)) copy(configMaps_, name, facts.configMaps);
+  for (const kube::Container& container : workload.pod.containers) {
+    for (const kube::EnvFrom& source : container.envFrom) {
+      if (source.source == kube::Source::Secret) copy(secretKeys_, source.object, facts.secretKeys);
+    }
   }
   if (const auto ranges = limitRanges_.find(namespaceName); ranges != limitRanges_.end()) {
     for (const auto& named : ranges->second) {

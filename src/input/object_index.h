@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kube/namespace_objects.h"
+#include "kube/secret_keys.h"
 #include "launch/facts.h"
 
 namespace ergoguard::input {
@@ -14,12 +15,14 @@ namespace ergoguard::input {
 // An object without a namespace lands in the one called "default".
 std::string namespaceOrDefault(const std::string& namespaceName);
 
-// The ConfigMaps and LimitRanges of the input. A repository often defines one name for each environment, so a workload
-// gets the definition in its own file, or else under its nearest folder. Where those disagree, it gets none.
+// The ConfigMaps, Secrets' keys and LimitRanges of the input. A repository often defines one name for each environment,
+// so a workload gets the definition in its own file, or else under its nearest folder. Where those disagree, it gets
+// none.
 class ObjectIndex {
  public:
   void add(const std::string& file, const std::string& namespaceName, const std::string& name, kube::StringMap data);
   void add(const std::string& file, const std::string& namespaceName, kube::LimitRange range);
+  void add(const std::string& file, const std::string& namespaceName, kube::SecretOutline secret);
 
   launch::Facts factsFor(const kube::Workload& workload, const std::string& file) const;
 
@@ -29,6 +32,7 @@ class ObjectIndex {
   using Definitions = std::map<std::string, std::shared_ptr<const T>>;
 
   std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> configMaps_;
+  std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> secretKeys_;
   std::map<std::string, std::map<std::string, Definitions<kube::LimitRange>>> limitRanges_;
 };
 

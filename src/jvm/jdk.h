@@ -35,6 +35,7 @@ bool isVerified(Jdk jdk);
 // What a caller needs to know in order to name a flag that works.
 enum class Feature {
   RamPercentage,     // -XX:MaxRAMPercentage and its kin.
+  RamFraction,       // -XX:MaxRAMFraction and its kin, which a percentage overrides wherever it stands.
   ContainerSupport,  // -XX:+UseContainerSupport and -XX:ActiveProcessorCount.
   ServerClassFlag,   // -XX:+AlwaysActAsServerClassMachine has its effect.
 };

@@ -311,6 +311,8 @@ bool has(Jdk jdk, Feature feature) {
   switch (feature) {
     case Feature::RamPercentage:
       return findFlag("MaxRAMPercentage")->works.include(jdk);
+    case Feature::RamFraction:
+      return findFlag("MaxRAMFraction")->works.include(jdk);
     case Feature::ContainerSupport:
       return has(jdk, Trait::SeesContainers);
     case Feature::ServerClassFlag:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "kube/quantity.h"
@@ -50,9 +51,10 @@ bool mayNameService(std::string_view name) { return name.ends_with("_SERVICE_HOS
 
 }  // namespace
 
-Environment::Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps, Budget& budget)
+Environment::Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps,
+                         const SecretKeys& secrets, Budget& budget)
     : budget_(budget), expansionBudget_(kMaxExpansionBytes) {
-  for (const EnvFrom& source : container.envFrom) load(source, configMaps);
+  for (const EnvFrom& source : container.envFrom) load(source, source.source == Source::Secret ? secrets : configMaps);
   for (const EnvVar& entry : container.env) {
     if (budget.exhausted()) break;
     std::string_view value = kUnreadableValue;
@@ -95,9 +97,20 @@ const EnvFrom* Environment::unreadSourceOf(std::string_view name) const {
   return nullptr;
 }
 
-void Environment::load(const EnvFrom& source, const ConfigMaps& configMaps) {
-  const auto map = configMaps.find(source.object);
-  if (source.source != Source::ConfigMap || map == configMaps.end()) {
+std::vector<const EnvFrom*> Environment::sourcesOf(std::string_view name) const {
+  std::vector<const EnvFrom*> found;
+  for (const auto& [source, keys] : sources_) {
+    std::string_view key = name;
+    if (take(key, source->prefix) && !key.empty() && (keys == nullptr || keys->contains(key))) found.push_back(source);
+  }
+  return found;
+}
+
+void Environment::load(const EnvFrom& source, const ConfigMaps& known) {
+  if (!budget_.spend(Budget::kWord)) return;
+  const auto map = known.find(source.object);
+  sources_.emplace_back(&source, map == known.end() ? nullptr : map->second.get());
+  if (map == known.end()) {
     unreadByPrefix_.insert_or_assign(source.prefix, &source);
     return;
   }

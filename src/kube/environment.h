@@ -31,7 +31,8 @@ class Environment {
  public:
   using Variables = std::map<std::string, Variable, std::less<>>;
 
-  Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps, Budget& budget);
+  Environment(const Pod& pod, const Container& container, const ConfigMaps& configMaps, const SecretKeys& secrets,
+              Budget& budget);
   Environment(const Environment&) = delete;
   Environment& operator=(const Environment&) = delete;
 
@@ -41,18 +42,22 @@ class Environment {
   // An envFrom source that cannot be read and could be what sets `name`, or null.
   const EnvFrom* unreadSourceOf(std::string_view name) const;
 
+  // The envFrom sources that set `name`, or may, in their order.
+  std::vector<const EnvFrom*> sourcesOf(std::string_view name) const;
+
   // The container's `command` and `args` after $(VAR) expansion. A reference that nothing could expand stays.
   const std::vector<std::string>& command() const { return command_; }
   const std::vector<std::string>& args() const { return args_; }
 
  private:
-  void load(const EnvFrom& source, const ConfigMaps& configMaps);
+  void load(const EnvFrom& source, const ConfigMaps& known);
   void define(std::string name, const Variable& variable);
   std::string_view keep(std::string value) { return computed_.emplace_front(std::move(value)); }
   std::string expand(std::string_view text);
   std::string_view valueOfReference(std::string_view reference);
 
   Budget& budget_;
+  std::vector<std::pair<const EnvFrom*, const StringMap*>> sources_;  // With their keys, where those are known.
   Variables variables_;
   std::forward_list<std::string> computed_;
   std::map<std::string_view, const EnvFrom*> unreadByPrefix_;

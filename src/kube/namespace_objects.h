@@ -11,6 +11,9 @@ namespace ergoguard::kube {
 // The data of the ConfigMaps that could be read, by name. An empty one stands for one known not to exist.
 using ConfigMaps = std::map<std::string, std::shared_ptr<const StringMap>, std::less<>>;
 
+// The same for Secrets, whose keys alone are ever known. Each value is kUnreadable.
+using SecretKeys = ConfigMaps;
+
 // The ConfigMaps that a Pod's containers take variables from or mount, each once, as views into the Pod.
 std::vector<std::string_view> configMapsOf(const Pod& pod);
 

@@ -63,12 +63,27 @@ EnvFrom readEnvFrom(const Json& entry) {
   return {Source::Other, "", prefix};
 }
 
+std::vector<Handler> readHandlers(const Json& container) {
+  std::vector<Handler> handlers;
+  const auto add = [&](const Json& handler, bool isProbe) {
+    if (!handler.isObject()) return;
+    if (const Json exec = handler["exec"]; exec.isObject() && exec["command"].isArray())
+      handlers.push_back({readArguments(exec["command"]), isProbe});
+  };
+  for (const std::string_view probe : {"startupProbe", "readinessProbe", "livenessProbe"}) add(container[probe], true);
+  if (const Json hooks = container["lifecycle"]; hooks.isObject()) {
+    for (const std::string_view hook : {"postStart", "preStop"}) add(hooks[hook], false);
+  }
+  return handlers;
+}
+
 Container readContainer(const Json& object, Role role, std::string pointer) {
   Container container{.name = object["name"].text(),
                       .image = object["image"].text(),
                       .role = role == Role::Init && object["restartPolicy"].text() == "Always" ? Role::Sidecar : role,
                       .command = readArguments(object["command"]),
                       .args = readArguments(object["args"]),
+                      .handlers = readHandlers(object),
                       .resources = readRequirements(object["resources"]),
                       .pointer = std::move(pointer)};
   const std::vector<Json> env = object["env"].items();
@@ -91,6 +106,10 @@ Volume readVolume(const Json& object) {
   const Json map = object["configMap"];
   Volume volume{.name = object["name"].text(), .configMap = map["name"].text()};
   for (const Json& item : map["items"].items()) volume.keysByPath[item["path"].text()] = item["key"].text();
+  if (const Json empty = object["emptyDir"]; empty.isObject() && empty["medium"].text() == "Memory") {
+    volume.inMemory = true;
+    if (const Result<std::int64_t> size = parseBytes(empty["sizeLimit"].text())) volume.sizeLimitBytes = *size;
+  }
   return volume;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kube/pod_reader.h"
+#include "kube/resize_history.h"
 
 namespace ergoguard::kube {
 namespace {
@@ -30,6 +31,16 @@ const TemplateKind* findKind(const std::vector<TemplateKind>& kinds, const Workl
   const auto found = std::ranges::find_if(
       kinds, [&](const TemplateKind& kind) { return kind.group == group && kind.kind == workload.kind; });
   return found == kinds.end() ? nullptr : &*found;
+}
+
+// The others can be large: kubectl keeps a copy of the whole manifest in one.
+StringMap readOwnAnnotations(const Json& annotations) {
+  StringMap own;
+  if (!annotations.isObject()) return own;
+  for (const auto& [key, value] : annotations.fields()) {
+    if (key.starts_with(kAnnotationPrefix)) own.insert_or_assign(std::string(key), value.text());
+  }
+  return own;
 }
 
 std::optional<Owner> readController(const Json& metadata) {
@@ -59,6 +70,11 @@ std::optional<Workload> readWorkload(const Json& object, const std::vector<Templ
   for (const std::string& key : kind->path) podTemplate = podTemplate[key];
   if (!podTemplate["spec"]) return std::nullopt;
   workload.pod = readPod(podTemplate);
+  if (workload.isPod()) {
+    readResizeHistory(object, workload.pod);
+  } else {
+    workload.annotations = readOwnAnnotations(metadata["annotations"]);
+  }
   if (workload.group == "batch") workload.pod.restartsAlways = false;
   return workload;
 }

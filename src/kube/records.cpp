@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "base/characters.h"
 #include "base/text.h"
+#include "base/units.h"
+#include "kube/quantity.h"
 
 namespace ergoguard::kube {
 namespace {
@@ -26,5 +29,27 @@ ByContainer readRecord(const Pod& pod, std::string_view key) {
 }  // namespace
 
 ByContainer readInjected(const Pod& pod) { return readRecord(pod, kInjectedRecord); }
+
+ByContainer readOriginalLimits(const Pod& pod) { return readRecord(pod, kLimitsRecord); }
+
+std::string describeLimits(const Resources& resources) {
+  const std::optional<std::int64_t> bytes = resources.memoryLimitBytes;
+  const std::string memory = !bytes ? "none" : *bytes % kMi == 0 ? formatBytes(*bytes) : std::to_string(*bytes);
+  return fmt::format("cpu={} memory={}", resources.cpuLimitMillis ? formatCpu(*resources.cpuLimitMillis) : "none",
+                     memory);
+}
+
+std::optional<Resources> parseLimits(std::string_view text) {
+  Resources resources;
+  const auto read = [&](std::string_view label, auto parse, std::optional<std::int64_t>& limit) {
+    if (!take(text, label)) return false;
+    const std::string_view value = takeWhile(text, [](char c) { return c != ' '; });
+    if (const Result<std::int64_t> parsed = parse(value); parsed && *parsed > 0) limit = *parsed;
+    return limit || value == "none";
+  };
+  const bool whole =
+      read("cpu=", parseMillis, resources.cpuLimitMillis) && read(" memory=", parseBytes, resources.memoryLimitBytes);
+  return whole ? std::optional(resources) : std::nullopt;
+}
 
 }  // namespace ergoguard::kube

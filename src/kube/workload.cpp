@@ -14,10 +14,25 @@ Resources effectiveResources(const Pod& pod, const Container& container) {
   return resources;
 }
 
+Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod) {
+  for (const auto& [label, kind] :
+       {std::pair{"pod-template-hash", "Deployment"}, {"rollouts-pod-template-hash", "Rollout"}}) {
+    const auto hash = pod.labels.find(label);
+    if (hash == pod.labels.end() || !replicaSet.name.ends_with("-" + hash->second)) continue;
+    return {kind, replicaSet.name.substr(0, replicaSet.name.size() - hash->second.size() - 1)};
+  }
+  return replicaSet;
+}
+
 std::optional<std::string_view> annotation(const Pod& pod, std::string_view key) {
-  if (pod.annotations.empty()) return std::nullopt;
-  const auto found = pod.annotations.find(std::string("ergoguard.io/").append(key));
-  if (found == pod.annotations.end()) return std::nullopt;
+  return annotation(pod.annotations, key);
+}
+
+std::optional<std::string_view> annotation(const StringMap& annotations, std::string_view key) {
+  const auto first = annotations.lower_bound(kAnnotationPrefix);
+  if (first == annotations.end() || !first->first.starts_with(kAnnotationPrefix)) return std::nullopt;
+  const auto found = annotations.find(std::string(kAnnotationPrefix).append(key));
+  if (found == annotations.end()) return std::nullopt;
   return found->second;
 }
 

@@ -48,9 +48,24 @@ struct Volume {
   std::string name;
   std::string configMap;  // Empty for any other kind of volume.
   StringMap keysByPath;   // Its `items`; where empty, each key is a file of that name.
+  bool inMemory = false;  // An emptyDir whose files count against the memory limit.
+  std::optional<std::int64_t> sizeLimitBytes;
 };
 
 enum class Role { App, Init, Sidecar };
+
+// A command that the kubelet runs inside the container, with its environment.
+struct Handler {
+  std::vector<std::string> command;
+  bool isProbe = false;  // Rather than a hook, which runs once.
+};
+
+// The limits with which a Pod's container last started.
+enum class StartedWith {
+  Present,
+  Original,  // Those from before the Pod's resizes.
+  Unknown,
+};
 
 struct Container {
   std::string name;
@@ -61,7 +76,9 @@ struct Container {
   std::vector<EnvVar> env;
   std::vector<EnvFrom> envFrom;
   std::vector<VolumeMount> mounts;
+  std::vector<Handler> handlers;
   Resources resources;
+  StartedWith startedWith = StartedWith::Present;
   bool restartsOnCpuResize = false;
   bool restartsOnMemoryResize = false;
   std::string pointer;  // JSON Pointer to it, in the document that it was read from.
@@ -90,6 +107,7 @@ struct Workload {
   std::string namespaceName;
   std::string name;  // Or generateName.
   std::optional<Owner> controller;
+  StringMap annotations;  // ergoguard's, from the metadata of a workload that is no Pod.
   Pod pod;
 
   bool isPod() const { return group.empty() && kind == "Pod"; }
@@ -98,7 +116,13 @@ struct Workload {
 // What the container's cgroup gets: where it has no limit of its own, the whole of the Pod's.
 Resources effectiveResources(const Pod& pod, const Container& container);
 
+// The Deployment or Rollout of a ReplicaSet that is named NAME-HASH, by the hash in its Pod's labels.
+Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod);
+
+inline constexpr std::string_view kAnnotationPrefix = "ergoguard.io/";
+
 // The annotation "ergoguard.io/KEY".
+std::optional<std::string_view> annotation(const StringMap& annotations, std::string_view key);
 std::optional<std::string_view> annotation(const Pod& pod, std::string_view key);
 
 // The annotation "ergoguard.io/KEY.CONTAINER", or else "ergoguard.io/KEY".

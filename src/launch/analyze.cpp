@@ -5,14 +5,14 @@
 #include "image/jdk_estimate.h"
 #include "jvm/prediction.h"
 #include "jvm/spelling.h"
+#include "launch/company.h"
 #include "launch/hidden_options.h"
 #include "launch/way_in.h"
 
 namespace ergoguard::launch {
 namespace {
 
-image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& family, const JvmStart& start,
-                               const Settings& settings) {
+image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& family, const JvmStart& start) {
   if (context.annotations.jdk) return image::exactJdk(context.annotations.jdk->value, "ergoguard.io/jdk");
   const image::Profile* profile =
       family.certain && (family.profile->jdk || family.profile->jdkInTag) ? family.profile : family.ofImage;
@@ -24,7 +24,7 @@ image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& fa
     if (!estimate) continue;
     if (!best || (best->likely.major == estimate->likely.major && best->oldest != best->newest)) best = estimate;
   }
-  return best.value_or(image::assumedJdk(settings.assumedJdk));
+  return best.value_or(image::assumedJdk(context.settings.assumedJdk));
 }
 
 // A start script's defaults hold for its own image. One that resembles it may set any variable that the script reads.
@@ -63,15 +63,14 @@ void settlePresumption(JvmStart& start, Launch& launch) {
 }
 
 // A container that the budget does not cover is a JVM if anything showed that in time, and nothing more is known.
-Launch unaffordable(const ContainerContext& context, const Family& family, const Trace& traced,
-                    const Settings& settings) {
+Launch unaffordable(const ContainerContext& context, const Family& family, const Trace& traced) {
   const std::vector<std::string>& command = context.container.command;
   const bool runsJava = !traced.starts.empty() || (!command.empty() && baseName(command.front()) == "java");
   if (!runsJava && family.evidence.empty()) return {};
   const Knowledge unseen{Knowledge::State::Unseen};
   return {.runtime = runtimeOf(context, family, nullptr, runsJava, {}),
           .evidence = family.evidence.empty() ? "its command is java" : family.evidence,
-          .jdk = estimateJdk(context, family, {}, settings),
+          .jdk = estimateJdk(context, family, {}),
           .unread = {{"its overlong command or environment"}},
           .collector = unseen,
           .heap = unseen,
@@ -81,8 +80,12 @@ Launch unaffordable(const ContainerContext& context, const Family& family, const
 // The policy predicts the JVM several times over, on each JDK that it could be.
 std::size_t costOfJudging(const Launch& launch) {
   std::size_t once = Budget::kOption;
-  for (const std::string_view option : allOptions(launch.invocation))
-    once += Budget::kWord + Budget::kScannedByte * option.size();
+  const auto add = [&](const jvm::Invocation& invocation) {
+    for (const std::string_view option : allOptions(invocation))
+      once += Budget::kWord + Budget::kScannedByte * option.size();
+  };
+  add(launch.invocation);
+  for (const OtherJvm& other : launch.otherJvms) add(other.invocation);
   return once * possibleJdks(launch.jdk).size() + Budget::kKeptByte * launch.imageToolOptions.size();
 }
 
@@ -94,12 +97,11 @@ void settleVisibility(const Trace& traced, Launch& launch) {
   launch.heap.lowerTo(Knowledge::State::Unseen);
 }
 
-Launch describeStart(const ContainerContext& context, const Family& family, const Trace& traced, JvmStart start,
-                     const Settings& settings) {
+Launch describeStart(const ContainerContext& context, const Family& family, const Trace& traced, JvmStart start) {
   Launch launch{.runtime = runtimeOf(context, family, start.profile, !start.java.empty(), start.options.invocation),
                 .evidence = start.evidence,
                 .profile = start.profile != nullptr ? start.profile->name : "",
-                .jdk = estimateJdk(context, family, start, settings),
+                .jdk = estimateJdk(context, family, start),
                 .shortLived = start.shortLived,
                 .invocation = start.options.invocation,
                 .visibility = start.visibility,
@@ -107,7 +109,8 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
   if (launch.runtime == image::Runtime::Native)
     return {.runtime = image::Runtime::Native, .evidence = "its image is a native build"};
   launch.unread.insert(launch.unread.end(), traced.unread.begin(), traced.unread.end());
-  if (!start.optionFile.empty()) launch.unread.push_back({"an options file from " + start.optionFile});
+  if (!start.optionFile.empty())
+    launch.unread.push_back({"an options file from " + start.optionFile, UnreadSource::Kind::Object});
   settleVisibility(traced, launch);
   if (start.profile != nullptr && start.profile->script != nullptr && start.visibility == Visibility::Hidden)
     doubtProfile(start, launch);
@@ -116,10 +119,11 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
     launch.assumptions.push_back(fmt::format("the image is taken not to set {}", traced.takenAsUnset));
   findHiddenOptions(context, traced, start, launch);
   findWayIn(context, family, traced, start, launch);
+  findCompany(context, family, traced, start, launch);
   return launch;
 }
 
-Launch describeLaunch(const ContainerContext& context, const Settings& settings) {
+Launch describeLaunch(const ContainerContext& context) {
   const Family family = identify(context);
   const std::vector<std::string>& args = context.container.args;
   const bool namesProgram = !context.container.command.empty() || (!args.empty() && !args.front().starts_with('-'));
@@ -128,10 +132,10 @@ Launch describeLaunch(const ContainerContext& context, const Settings& settings)
   const Trace traced = trace(context, family);
   Launch launch;
   if (std::optional<JvmStart> start = context.budget.exhausted() ? std::nullopt : mainStart(traced)) {
-    launch = describeStart(context, family, traced, *std::move(start), settings);
+    launch = describeStart(context, family, traced, *std::move(start));
     context.budget.spend(costOfJudging(launch));
   }
-  if (context.budget.exhausted()) return unaffordable(context, family, traced, settings);
+  if (context.budget.exhausted()) return unaffordable(context, family, traced);
   return launch;
 }
 
@@ -158,13 +162,12 @@ Launch Analyzer::analyzeWith(const kube::Container& container, Annotations annot
   Launch launch;
   if (!annotations.jvm || annotations.jvm->value) {
     Budget budget = allowance_.lend(container);
-    const kube::Environment environment(pod_, container, facts_.configMaps, budget);
+    const kube::Environment environment(pod_, container, facts_.configMaps, facts_.secretKeys, budget);
     const image::ImageReference image = image::parseImageReference(container.image).value_or(image::ImageReference{});
     const auto config = facts_.images.find(container.image);
     launch =
-        describeLaunch({pod_, container, environment, facts_.configMaps, image,
-                        config != facts_.images.end() ? config->second.get() : nullptr, annotations, catalog_, budget},
-                       settings_);
+        describeLaunch({pod_, container, environment, facts_, settings_, image,
+                        config != facts_.images.end() ? config->second.get() : nullptr, annotations, catalog_, budget});
     allowance_.settle(budget);
   }
   const auto injected = injected_.find(container.name);

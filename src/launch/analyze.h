@@ -9,14 +9,9 @@
 #include "launch/annotations.h"
 #include "launch/facts.h"
 #include "launch/launch.h"
+#include "launch/settings.h"
 
 namespace ergoguard::launch {
-
-struct Settings {
-  jvm::Jdk assumedJdk;
-  std::vector<image::Profile> profiles;  // The user's, tried before the built-in ones.
-  bool allowOptOut = true;               // Whether `ergoguard.io/jvm: "false"` counts.
-};
 
 // Works out what the containers of one Pod start, all on one allowance. It keeps references to its arguments.
 class Analyzer {

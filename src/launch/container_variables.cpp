@@ -23,19 +23,19 @@ shell::Value valueInPod(std::string_view name, const kube::Variable& variable) {
   if (variable.source == kube::Source::Literal || kube::isReadable(variable.value))
     return shell::fromKubelet(variable.value, {shown});
   if (variable.source == kube::Source::Field && !contains(variable.key, "annotations")) return shell::opaque();
-  return shell::unreadable(fmt::format("{} from {}", shown, describeSource(variable.source, variable.object)));
+  return shell::inUnreadObject(fmt::format("{} from {}", shown, describeSource(variable.source, variable.object)));
 }
 
 }  // namespace
 
 std::optional<shell::Value> ContainerVariables::valueOf(std::string_view name) {
-  const kube::EnvFrom* source = pod_.unreadSourceOf(name);
-  if (source != nullptr && unreadSources_.size() < kMostUnreadSources &&
+  const kube::EnvFrom* source = context_.environment.unreadSourceOf(name);
+  if (source != nullptr && context_.mayHoldOptions(*source) && unreadSources_.size() < kMostUnreadSources &&
       std::ranges::count(unreadSources_, source) == 0)
     unreadSources_.push_back(source);
-  if (const kube::Variable* variable = pod_.find(name)) return valueInPod(name, *variable);
+  if (const kube::Variable* variable = context_.environment.find(name)) return valueInPod(name, *variable);
   if (image_ != nullptr) {
-    if (const auto variable = image_->env.find(name); variable != image_->env.end()) {
+    if (const auto variable = image_->find(name); variable != image_->end()) {
       return shell::known(variable->second, {"the image's " + printable(name, kLongestNameShown), jvm::Author::Image});
     }
   }

@@ -14,7 +14,9 @@ namespace ergoguard::launch {
 // What is known of a workload from outside its own manifest.
 struct Facts {
   kube::ConfigMaps configMaps;
+  kube::SecretKeys secretKeys;  // Only ever from files.
   std::vector<kube::LimitRange> limitRanges;
+  std::shared_ptr<const kube::Pod> ownerTemplate;  // For a resize: what the Pod was made from.
   std::map<std::string, std::shared_ptr<const image::ImageConfig>, std::less<>> images;  // By the Pod's own spelling.
   // Images whose lookup was due, and failed or was late. Their environment may hold anything.
   std::set<std::string, std::less<>> lateImages;

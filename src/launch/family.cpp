@@ -147,6 +147,12 @@ Family identify(const ContainerContext& context) {
     for (const auto& [name, variable] : context.environment.variables())
       family.profile = context.catalog.first(family.profile, context.catalog.forHint(name));
   }
+  if (context.config != nullptr) {
+    family.environment = &context.config->env;
+  } else if (family.certain && family.profile->environment &&
+             (family.stated || context.catalog.isOriginal(*family.profile, context.image))) {
+    family.environment = &*family.profile->environment;
+  }
   return family;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "image/config.h"
 #include "kube/environment.h"
-#include "kube/namespace_objects.h"
 #include "launch/annotations.h"
+#include "launch/facts.h"
+#include "launch/settings.h"
 
 namespace ergoguard::launch {
 
@@ -12,23 +12,30 @@ struct ContainerContext {
   const kube::Pod& pod;
   const kube::Container& container;
   const kube::Environment& environment;
-  const kube::ConfigMaps& configMaps;
+  const Facts& facts;
+  const Settings& settings;
   const image::ImageReference& image;  // Empty if the name is not valid.
   const image::ImageConfig* config;    // Null if it is not known.
   const Annotations& annotations;
   const image::Catalog& catalog;
   Budget& budget;
+
+  // An envFrom that cannot be read, and that nothing says is free of JVM options.
+  bool mayHoldOptions(const kube::EnvFrom& source) const {
+    return source.source != kube::Source::Secret || settings.secretsHoldOptions.value_or(true);
+  }
 };
 
 // What the image is, before its command is read.
 struct Family {
   const image::Profile* profile = nullptr;
-  const image::Profile* ofImage = nullptr;  // By the image's name alone.
-  std::string evidence;                     // Why it holds a JVM. Empty if nothing says so.
-  bool certain = false;                     // It is the profile's own image, not one that resembles it.
-  bool stated = false;                      // The owner named the profile.
-  bool insisted = false;                    // The owner says that it is a JVM, whatever its command.
-  bool scriptsStartJvm = false;             // A program of which nothing is known is taken to start the JVM.
+  const image::Profile* ofImage = nullptr;       // By the image's name alone.
+  const kube::StringMap* environment = nullptr;  // The image's, where a lookup or a profile tells it.
+  std::string evidence;                          // Why it holds a JVM. Empty if nothing says so.
+  bool certain = false;                          // It is the profile's own image, not one that resembles it.
+  bool stated = false;                           // The owner named the profile.
+  bool insisted = false;                         // The owner says that it is a JVM, whatever its command.
+  bool scriptsStartJvm = false;                  // A program of which nothing is known is taken to start the JVM.
 };
 
 Family identify(const ContainerContext& context);

@@ -42,6 +42,10 @@ class HiddenOptionFinder {
     for (const std::string_view word : allOptions(launch.invocation)) {
       for (const std::string_view option : optionsMentionedIn(word)) arriving_.insert(option);
     }
+    // What is meant for another JVM says nothing of this one.
+    for (const JvmStart* side : sideStarts(trace)) {
+      for (const jvm::Option& option : side->options.invocation.commandLine) arriving_.insert(option.text);
+    }
     for (const jvm::Option& option : launch.invocation.commandLine) origins_.insert(option.origin);
   }
 
@@ -74,7 +78,7 @@ class HiddenOptionFinder {
     if (namesHeap(name) && !origins_.contains(shown)) note(jvm::Topic::Heap, shown + " may set the heap");
     if (namesCollector(name, value)) note(jvm::Topic::Collector, shown + " may pick a collector");
     if (namesOptions(name) && value == std::string_view(&kube::kUnreadable, 1) && launch_.unread.empty())
-      launch_.unread.push_back({shown});
+      launch_.unread.push_back({shown, UnreadSource::Kind::Object});
   }
 
   // As much of the image as the Pod does not replace.
@@ -103,7 +107,7 @@ class HiddenOptionFinder {
 
   // Nothing else in the container could be what the variable is for.
   bool isKnownNotToArrive(std::string_view name) const {
-    if (start_.visibility == Visibility::Hidden || trace_.starts.size() > 1 || trace_.ranUnknownProgram ||
+    if (start_.visibility == Visibility::Hidden || trace_.starts.size() > 1 || trace_.unknownPrograms > 0 ||
         !start_.options.unread.empty() || start_.shortLived)
       return false;
     if (isOptionVariable(name)) return true;

@@ -7,6 +7,7 @@
 #include "image/profile.h"
 #include "jvm/invocation.h"
 #include "jvm/jdk.h"
+#include "kube/workload.h"
 #include "launch/knowledge.h"
 
 namespace ergoguard::launch {
@@ -21,18 +22,25 @@ enum class Visibility {
 // A place that may hold JVM options, and cannot be read.
 struct UnreadSource {
   enum class Kind {
-    Named,    // The container names it as a source of options, or of code.
+    Inside,   // The image holds it, or a script computes it.
+    Object,   // A Secret, ConfigMap or volume that the container names as a source of options, or of code.
     EnvFrom,  // It may just as well hold no option at all.
   };
 
   std::string description;  // "JAVA_OPTS from Secret db", "envFrom ConfigMap app"; never a value.
-  Kind kind = Kind::Named;
+  Kind kind = Kind::Inside;
 };
 
 // A variable with heap or collector options that is known not to reach the JVM.
 struct InertVariable {
   std::string name;
   std::string why;  // "the command does not pass it on"
+};
+
+// A JVM beside the container's own. It inherits JAVA_TOOL_OPTIONS, and shares the limits.
+struct OtherJvm {
+  jvm::Invocation invocation;
+  bool isProbe = false;
 };
 
 // What a container starts. Texts are short lower-case clauses, fit for a message, that hold no env value.
@@ -53,9 +61,15 @@ struct Launch {
   std::string optionsVariable{jvm::kToolOptions};
   std::string imageToolOptions;  // The image's own JAVA_TOOL_OPTIONS, which one set in the Pod would hide.
 
+  bool imageEnvironmentKnown = false;
+  std::vector<kube::EnvFrom>
+      toolOptionsSources;  // Those that set JAVA_TOOL_OPTIONS or may, unless `env` overrides them.
+  std::vector<OtherJvm> otherJvms;
+
   Knowledge collector;
   Knowledge heap;
-  Knowledge wayIn;  // That flags put in JAVA_TOOL_OPTIONS arrive, and do nothing else.
+  // That flags put in JAVA_TOOL_OPTIONS reach this JVM, and meet nothing out of sight. With a sign they must yield.
+  Knowledge wayIn;
 
   std::vector<std::string> assumptions;  // "JAVA_OPTS is taken to reach the JVM"
   std::vector<std::string> faults;       // An ergoguard.io annotation whose value cannot be used, and why.

@@ -24,7 +24,7 @@ shell::Value withUnsetAsUnknown(shell::Value word) {
   if (findPiece(word, PieceKind::Unset) == nullptr || !flat(word).starts_with("-X")) return word;
   for (shell::Piece& piece : word) {
     if (piece.kind == PieceKind::Unset)
-      piece = shell::unreadable(piece.origin.place + " from outside the manifest").front();
+      piece = shell::inUnreadObject(piece.origin.place + " from outside the manifest").front();
   }
   return word;
 }
@@ -115,15 +115,15 @@ void OptionReader::readOption(const std::string& text, const shell::Value& word)
 std::optional<std::string> OptionReader::spell(const std::string& text, const shell::Value& word) {
   if (!budget_.spend(Budget::kOption + Budget::kKeptByte * text.size())) return std::nullopt;
   if (kube::isReadable(text)) {
-    if (text.starts_with('@')) noteUnread("an @argfile in " + originOf(word).place);
-    if (jvm::namesOptionFile(text)) noteUnread("an options file in " + originOf(word).place);
+    if (text.starts_with('@')) noteUnread(options_.unread, {"an @argfile in " + originOf(word).place});
+    if (jvm::namesOptionFile(text)) noteUnread(options_.unread, {"an options file in " + originOf(word).place});
     return text;
   }
   const bool harmless = jvm::isHarmlessOption(text);
   const shell::Piece* source = findPiece(word, PieceKind::Unreadable);
-  if (!harmless && source != nullptr) noteUnread(source->origin.place);
+  if (!harmless && source != nullptr) noteUnread(options_.unread, source->origin);
   if (!harmless && source == nullptr && startsWithOneOf(text, {"-X", "@"}))
-    noteUnread("a part of an option in " + originOf(word).place);
+    noteUnread(options_.unread, {"a part of an option in " + originOf(word).place});
   if (!harmless && jvm::topicOf(text) == jvm::Topic::None) return std::nullopt;
   return replaceAll(text, {&kube::kUnreadable, 1}, {&jvm::kUnknownValue, 1});
 }
@@ -137,11 +137,10 @@ bool OptionReader::spliceFile(const shell::Value& word, shell::Argv& words) {
   return true;
 }
 
-void OptionReader::noteUnread(std::string description) {
+void noteUnread(std::vector<UnreadSource>& unread, const shell::Origin& source) {
   constexpr std::size_t kMostSources = 8;
-  std::vector<UnreadSource>& unread = options_.unread;
-  if (unread.size() < kMostSources && std::ranges::count(unread, description, &UnreadSource::description) == 0)
-    unread.push_back({std::move(description)});
+  if (unread.size() < kMostSources && std::ranges::count(unread, source.place, &UnreadSource::description) == 0)
+    unread.push_back({source.place, source.isObject ? UnreadSource::Kind::Object : UnreadSource::Kind::Inside});
 }
 
 }  // namespace ergoguard::launch

@@ -21,6 +21,9 @@ bool isOptionVariable(std::string_view name);
 // What looks like a -X option, anywhere in a variable, a script or a file.
 std::vector<std::string_view> optionsMentionedIn(std::string_view text);
 
+// Adds `source`, unless it is there already or the list is long enough to act on.
+void noteUnread(std::vector<UnreadSource>& unread, const shell::Origin& source);
+
 // What java makes of its arguments and environment.
 struct JavaOptions {
   jvm::Invocation invocation;
@@ -49,7 +52,6 @@ class OptionReader {
   void readOption(const std::string& text, const shell::Value& word);
   std::optional<std::string> spell(const std::string& text, const shell::Value& word);
   bool spliceFile(const shell::Value& word, shell::Argv& words);
-  void noteUnread(std::string description);
 
   JavaOptions& options_;
   Open open_;

@@ -9,21 +9,30 @@
 namespace ergoguard::launch {
 namespace {
 
-constexpr std::string_view kUtilities =
+constexpr std::string_view kPlainUtilities =
     // Files and text.
     "awk base64 basename cat chgrp chmod chown cmp cp cut dd df diff dirname du echo egrep envsubst expr false find "
     "grep gunzip gzip head install jq ln ls md5sum mkdir mkfifo mktemp mv printf readlink realpath rev rm rmdir rsync "
-    "sed seq sha1sum sha256sum sha512sum sort stat sync tail tar tee test touch tr true uniq unzip wc xargs yq zip "
+    "sed seq sha1sum sha256sum sha512sum sort stat sync tail tar tee test touch tr true uniq unzip wc yq zip "
     // The system and the network.
-    "apk apt apt-get curl date dig dnf free getent host hostname id inotifywait ip iptables kill microdnf mount nc "
-    "netstat nproc nslookup openssl pause pgrep ping printenv ps pwd sleep socat ss sysctl uname "
-    "update-ca-certificates "
-    "update-ca-trust wget which whoami yum "
+    "curl date dig free getent grpc-health-probe grpc_health_probe grpcurl host hostname id inotifywait ip iptables "
+    "kill "
+    "killall mount nc netstat nproc nslookup openssl pause pgrep pidof ping pkill printenv ps pwd sleep socat ss "
+    "sysctl "
+    "uname update-ca-trust wget which whoami "
     // Clients, which may run java elsewhere.
     "aws az docker gcloud git gsutil helm kcat kafkacat kubectl mongosh mysql oc pg_isready psql redis-cli ssh "
-    // Other runtimes and servers.
-    "bun deno dotnet envoy fluent-bit gunicorn httpd nginx node npm npx perl php php-fpm pip python python2 python3 "
-    "redis-server ruby uvicorn yarn";
+    // Servers.
+    "envoy fluent-bit httpd nginx redis-server";
+
+constexpr std::string_view kRunnersOfPrograms =
+    "apk apt apt-get dnf microdnf update-ca-certificates xargs yum "
+    "bun deno dotnet gunicorn node npm npx perl php php-fpm pip python python2 python3 ruby uvicorn yarn";
+
+std::unordered_set<std::string_view> setOf(std::string_view names) {
+  const std::vector<std::string_view> list = split(names);
+  return {list.begin(), list.end()};
+}
 
 constexpr std::array kWrappers = {
     Wrapper{"__cacert_entrypoint.sh"},
@@ -53,10 +62,12 @@ constexpr std::array kWrappers = {
 bool isShell(std::string_view name) { return isOneOf(name, {"sh", "bash", "ash", "dash", "ksh"}); }
 
 bool isUtility(std::string_view name) {
-  static const auto kNames = [] {
-    const std::vector<std::string_view> names = split(kUtilities);
-    return std::unordered_set<std::string_view>(names.begin(), names.end());
-  }();
+  static const auto kNames = setOf(kPlainUtilities);
+  return kNames.contains(name) || runsOtherPrograms(name);
+}
+
+bool runsOtherPrograms(std::string_view name) {
+  static const auto kNames = setOf(kRunnersOfPrograms);
   return kNames.contains(name) || name.ends_with(".py") || name.ends_with(".js") || name.starts_with("python3.");
 }
 
@@ -81,7 +92,9 @@ ShellCall readShellCall(std::span<const std::string> argv) {
   while (call.operand < argv.size() && startsWithOneOf(argv[call.operand], {"-", "+"})) {
     const std::string& option = argv[call.operand++];
     if (option == "--" || option == "-") break;
+    call.login |= option == "--login";
     if (option.starts_with("--")) continue;
+    call.login |= contains(option, "l");
     call.inlineCode |= contains(option, "c");
     call.operand += std::ranges::count(option, 'o') + std::ranges::count(option, 'O');
   }

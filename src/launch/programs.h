@@ -12,6 +12,9 @@ bool isShell(std::string_view name);
 // A program that starts no JVM in this container.
 bool isUtility(std::string_view name);
 
+// One of those that may yet start a JVM on the side: an interpreter, or a package manager and its hooks.
+bool runsOtherPrograms(std::string_view name);
+
 // A program that runs the rest of its arguments as a command, and adds nothing to them.
 struct Wrapper {
   std::string_view name;
@@ -27,6 +30,7 @@ std::size_t wrappedCommandAt(const Wrapper& wrapper, std::span<const std::string
 // What a shell is asked to run.
 struct ShellCall {
   bool inlineCode = false;  // -c
+  bool login = false;       // It reads the image's profile first.
   std::size_t operand = 0;  // The code or the file; past the end if there is none.
 };
 

@@ -9,35 +9,6 @@ namespace {
 
 constexpr std::size_t kMostStarts = 16;
 
-bool isWeighty(const jvm::Option& option) { return !jvm::isHarmlessOption(option.text); }
-
-// Whether the container may run `earlier` in place of `last`, not before it.
-bool isAlternative(const JvmStart& earlier, const JvmStart& last) {
-  const shell::Circumstance& a = earlier.circumstance;
-  const shell::Circumstance& b = last.circumstance;
-  return a.replaces || (a.branch != 0 && b.branch != 0 && a.branch != b.branch);
-}
-
-// Leaves in `kept` the options that `other` has too. Returns whether that lost one that matters, of either.
-bool keepShared(jvm::Invocation& kept, const jvm::Invocation& other) {
-  const auto weighty = [](const jvm::Invocation& invocation) {
-    const std::vector<std::string_view> all = allOptions(invocation);
-    std::set<std::string, std::less<>> options;
-    for (const std::string_view option : all) {
-      if (!jvm::isHarmlessOption(option) && startsWithOneOf(option, {"-X", "@"})) options.emplace(option);
-    }
-    return options;
-  };
-  const auto others = weighty(other);
-  if (weighty(kept) == others) return false;
-  std::erase_if(kept.commandLine,
-                [&](const jvm::Option& option) { return isWeighty(option) && !others.contains(option.text); });
-  for (const jvm::OptionVariable& variable : jvm::kOptionVariables) {
-    if (kept.*variable.value != other.*variable.value) (kept.*variable.value).reset();
-  }
-  return true;
-}
-
 }  // namespace
 
 void Tracer::startJava(const Command& command) {
@@ -97,7 +68,7 @@ void Tracer::startImage(const Command& arguments, bool guessed) {
 }
 
 void Tracer::guessAt(const Command& unknown) {
-  trace_.ranUnknownProgram = true;
+  ++trace_.unknownPrograms;
   if (!family_.scriptsStartJvm || unknown.circumstance.captured) return;
   // A script may call dozens of unknown programs in a row, and the guess is the same for each.
   const bool sameVariables = std::exchange(variablesAtGuess_, variables_.mark()) == variables_.mark();
@@ -130,11 +101,12 @@ void Tracer::finish(JvmStart start) {
   }
   if (route_.hidden || trace_.ranUnseenCode) start.visibility = Visibility::Hidden;
   start.shortLived |= start.circumstance.captured;
+  trace_.readsVersion |= start.options.onlyAsks && (start.circumstance.captured || start.circumstance.diverted);
   if (!start.guessed) endEarlier(start.circumstance);
   if (trace_.starts.size() == kMostStarts) {
     const auto least =
         std::ranges::find_if(trace_.starts, [](const JvmStart& one) { return one.guessed || one.shortLived; });
-    if (least == trace_.starts.end()) runUnseen("the rest of its script");
+    if (least == trace_.starts.end()) runUnseen({"the rest of its script"});
     trace_.starts.erase(least != trace_.starts.end() ? least : trace_.starts.begin());
   }
   trace_.starts.push_back(std::move(start));
@@ -151,6 +123,7 @@ void Tracer::endEarlier(const shell::Circumstance& next) {
 }
 
 void Tracer::noteOther(const Command& command) {
+  trace_.runnersOfPrograms += runsOtherPrograms(command.name()) ? 1 : 0;
   if (command.circumstance.captured) return;
   shell::Circumstance next = command.circumstance;
   next.replaces &= command.name() != "tail" && command.name() != "sleep";
@@ -165,27 +138,6 @@ void Tracer::noteOther(const Command& command) {
 
 OptionReader Tracer::readerFor(JvmStart& start) {
   return {start.options, [this](const shell::Value& path) { return open(path); }, budget_};
-}
-
-std::optional<JvmStart> mainStart(const Trace& trace) {
-  const auto rank = [](const JvmStart& start) {
-    return start.shortLived || start.options.onlyAsks ? 0 : start.guessed ? 1 : 2;
-  };
-  const JvmStart* last = nullptr;
-  for (const JvmStart& start : trace.starts) {
-    if (last == nullptr || rank(start) >= rank(*last)) last = &start;
-  }
-  if (last == nullptr) return std::nullopt;
-  JvmStart main = *last;
-  bool differs = false;
-  for (const JvmStart& start : std::span(trace.starts.data(), last)) {
-    if (rank(start) != 2 || !isAlternative(start, main)) continue;
-    differs |= keepShared(main.options.invocation, start.options.invocation);
-    differs |= main.options.unread.empty() && !start.options.unread.empty();
-    main.visibility = std::max(main.visibility, start.visibility);
-  }
-  if (differs) main.options.unread.push_back({"a branch of its script"});
-  return main;
 }
 
 }  // namespace ergoguard::launch

@@ -31,13 +31,22 @@ struct Trace {
   std::vector<UnreadSource> unread;
   std::vector<std::string_view> mountedFiles;  // The content of each that was read.
   std::string takenAsUnset;                    // The first variable that a script reads and nothing visible sets.
-  bool ranUnknownProgram = false;
+  int unknownPrograms = 0;
+  int runnersOfPrograms = 0;  // Such as python.
+  bool readsVersion = false;  // A script takes in what `java -version` prints.
+  bool ranLoginShell = false;
   bool ranUnseenCode = false;       // It may have set any variable.
   bool touchesToolOptions = false;  // A script or wrapper may change JAVA_TOOL_OPTIONS, or depend on it.
 };
 
 // Follows the container's command through wrappers, shells and start scripts.
 Trace trace(const ContainerContext& context, const Family& family);
+
+// The same for the command of a probe or a hook.
+Trace trace(const ContainerContext& context, const Family& family, const kube::Handler& handler);
+
+// The JVMs that run before or beside the one that mainStart gives, not in its place.
+std::vector<const JvmStart*> sideStarts(const Trace& trace);
 
 // The JVM that the container is there to run, with what any other that could take its place agrees on.
 std::optional<JvmStart> mainStart(const Trace& trace);

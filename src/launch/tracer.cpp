@@ -26,6 +26,10 @@ bool isJavaOption(std::string_view word) {
 
 Trace trace(const ContainerContext& context, const Family& family) { return Tracer(context, family).follow(); }
 
+Trace trace(const ContainerContext& context, const Family& family, const kube::Handler& handler) {
+  return Tracer(context, family).follow(handler);
+}
+
 std::string_view Tracer::Command::name() const { return words.empty() ? "" : baseName(words.front()); }
 
 Tracer::Command Tracer::Command::from(std::size_t index) const {
@@ -37,16 +41,29 @@ Tracer::Tracer(const ContainerContext& context, const Family& family)
     : context_(context),
       family_(family),
       budget_(context.budget),
-      inherited_(context),
+      inherited_(context, family),
       variables_(inherited_, budget_),
-      mounts_(context.pod, context.container, context.configMaps) {}
+      mounts_(context.pod, context.container, context.facts.configMaps) {}
 
 Trace Tracer::follow() {
   enter();
   if (trace_.starts.empty() && family_.insisted)
     startHidden({.evidence = family_.evidence, .profile = family_.profile, .guessed = true});
-  for (const kube::EnvFrom* source : inherited_.unreadSources())
-    trace_.unread.push_back({"envFrom " + describeSource(source->source, source->object), UnreadSource::Kind::EnvFrom});
+  for (const kube::EnvFrom* source : inherited_.unreadSources()) {
+    const bool isStated = source->source == kube::Source::Secret && context_.settings.secretsHoldOptions.has_value();
+    trace_.unread.push_back({"envFrom " + describeSource(source->source, source->object),
+                             isStated ? UnreadSource::Kind::Object : UnreadSource::Kind::EnvFrom});
+  }
+  return std::move(trace_);
+}
+
+Trace Tracer::follow(const kube::Handler& handler) {
+  shell::Argv argv;
+  for (const std::string& word : handler.command) {
+    if (budget_.spend(Budget::kWord + Budget::kScannedByte * word.size()))
+      argv.push_back(shell::known(word, shell::kCommandLine));
+  }
+  run(argv, {});
   return std::move(trace_);
 }
 
@@ -139,7 +156,8 @@ void Tracer::runWrapper(const Wrapper& wrapper, const Command& command) {
 void Tracer::runShell(const Command& command) {
   const ShellCall call = readShellCall(command.words);
   const Command rest = command.from(call.operand);
-  if (rest.argv.empty()) return;
+  trace_.ranLoginShell |= call.login;
+  if (rest.argv.empty()) return void(++trace_.runnersOfPrograms);  // It reads its commands from a pipe.
   if (!call.inlineCode) return dispatch(rest);
   runCode(rest.argv[0], rest.argv[rest.argv.size() > 1 ? 1 : 0], rest.from(2));
 }
@@ -148,7 +166,7 @@ void Tracer::runCode(const shell::Value& code, const shell::Value& name, const C
   const std::string text = shell::flat(code);
   const Result<shell::Script> script = shell::parse(text, budget_);
   if (!script) {
-    runUnseen("its script");
+    runUnseen({"its script"});
     if (route_.script == nullptr) runUnknown(arguments.from(arguments.argv.size()));
     return;
   }
@@ -167,7 +185,7 @@ bool Tracer::runMounted(const Command& command) {
   } else if (isUtility(command.name())) {
     noteOther(command);
   } else {
-    runUnseen("a script from " + file.source);
+    runUnseen({.place = "a script from " + file.source, .isObject = true});
     guessAt(command);
   }
   return true;
@@ -230,14 +248,11 @@ bool Tracer::maySetUnseen(std::string_view name) {
 }
 
 bool Tracer::imageMaySetVariables() const {
-  return context_.config == nullptr && !(family_.certain && family_.profile->base);
+  return family_.environment == nullptr && !(family_.certain && family_.profile->base);
 }
 
-void Tracer::runUnseen(std::string_view description) {
-  constexpr std::size_t kMostSources = 4;
-  std::vector<UnreadSource>& unread = trace_.unread;
-  if (unread.size() < kMostSources && std::ranges::count(unread, description, &UnreadSource::description) == 0)
-    unread.push_back({std::string(description)});
+void Tracer::runUnseen(const shell::Origin& source) {
+  noteUnread(trace_.unread, source);
   trace_.ranUnseenCode = true;
 }
 

@@ -12,6 +12,7 @@ class Tracer final : public shell::Host {
   Tracer(const ContainerContext& context, const Family& family);
 
   Trace follow();
+  Trace follow(const kube::Handler& handler);
 
   shell::Variables& variables() override { return variables_; }
   Budget& budget() override { return budget_; }
@@ -20,7 +21,7 @@ class Tracer final : public shell::Host {
   void run(const shell::Argv& argv, const shell::Circumstance& circumstance) override;
   void takeAsUnset(std::string_view name) override;
   bool maySetUnseen(std::string_view name) override;
-  void runUnseen(std::string_view description) override;
+  void runUnseen(const shell::Origin& source) override;
 
  private:
   // A command line, and what is known of the way to it.

@@ -3,21 +3,45 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/units.h"
 
 namespace ergoguard::launch {
 namespace {
 
-std::string obstacleInManifest(const ContainerContext& context) {
+// Linux starts no program with a longer argument or variable. The rest is room for a name and for our flags.
+constexpr std::size_t kLongestValue = 127 * kKi;
+
+bool isTooLong(const ContainerContext& context, const Launch& launch, bool isCopied) {
+  const kube::Environment& environment = context.environment;
+  const auto isLong = [](std::string_view text) { return text.size() > kLongestValue; };
+  const kube::Variable* own = environment.find(jvm::kToolOptions);
+  if (isLong(own != nullptr ? own->value : launch.imageToolOptions)) return true;
+  return isCopied &&
+         (std::ranges::any_of(environment.command(), isLong) || std::ranges::any_of(environment.args(), isLong) ||
+          std::ranges::any_of(environment.variables(),
+                              [&](const auto& variable) { return isLong(variable.second.value); }));
+}
+
+// Where the Pod takes the variable from, unless it spells it out.
+void findSources(const ContainerContext& context, Launch& launch) {
+  using enum Knowledge::State;
+  constexpr std::size_t kMostSources = 32;
   const std::vector<kube::EnvVar>& env = context.container.env;
   const auto entry = std::ranges::find(env, jvm::kToolOptions, &kube::EnvVar::name);
-  if (std::ranges::count(env, jvm::kToolOptions, &kube::EnvVar::name) > 1) return "JAVA_TOOL_OPTIONS is set twice";
-  if (entry != env.end() && entry->source != kube::Source::Literal)
-    return "JAVA_TOOL_OPTIONS comes from " + describeSource(entry->source, entry->object);
-  if (entry == env.end() && context.environment.find(jvm::kToolOptions) != nullptr)
-    return "JAVA_TOOL_OPTIONS comes from a ConfigMap through envFrom";
-  if (context.environment.find("JAVA_TOOL_OPTIONS_FILE") != nullptr)
-    return "JAVA_TOOL_OPTIONS_FILE replaces JAVA_TOOL_OPTIONS";
-  return "";
+  if (std::ranges::count(env, jvm::kToolOptions, &kube::EnvVar::name) > 1)
+    launch.wayIn.lowerTo(OutOfReach, "JAVA_TOOL_OPTIONS is set twice");
+  if (entry != env.end() && entry->source == kube::Source::Literal) return;
+
+  const kube::Variable* variable = context.environment.find(jvm::kToolOptions);
+  for (const kube::EnvFrom* source : context.environment.sourcesOf(jvm::kToolOptions)) {
+    if (!context.mayHoldOptions(*source) && variable == nullptr) continue;
+    if (source->source == kube::Source::Other || launch.toolOptionsSources.size() == kMostSources)
+      return launch.wayIn.lowerTo(OutOfReach, "JAVA_TOOL_OPTIONS may come from an envFrom that cannot be followed");
+    launch.toolOptionsSources.push_back(*source);
+  }
+  // Its value may change before the container next starts.
+  if (entry != env.end() || !launch.toolOptionsSources.empty())
+    launch.wayIn.lowerTo(Hinted, "JAVA_TOOL_OPTIONS may come from outside the Pod");
 }
 
 // The kubelet then copies the variable into an argument, or into another variable.
@@ -27,10 +51,10 @@ bool refersToToolOptions(const kube::Container& container) {
          std::ranges::any_of(container.env, refers, &kube::EnvVar::value);
 }
 
-// Follows the command again with one more option in JAVA_TOOL_OPTIONS. It must arrive, and nothing else may change.
+// Follows the command again with two more options in JAVA_TOOL_OPTIONS. Each must arrive, and nothing else may change.
 bool takesToolOptions(const ContainerContext& context, const Family& family, const JvmStart& start,
                       const Launch& launch) {
-  const std::string probe = "-Dergoguard.probe";
+  const std::string probe = "-Dergoguard.probe -Dergoguard.probe";
   kube::Container container = context.container;
   const auto entry = std::ranges::find(container.env, jvm::kToolOptions, &kube::EnvVar::name);
   if (entry != container.env.end() && entry->source == kube::Source::Literal) {
@@ -40,14 +64,15 @@ bool takesToolOptions(const ContainerContext& context, const Family& family, con
     const std::string kept = isSet ? "$(JAVA_TOOL_OPTIONS)" : replaceAll(launch.imageToolOptions, "$", "$$");
     container.env.push_back({std::string(jvm::kToolOptions), kept.empty() ? probe : probe + " " + kept});
   }
-  const kube::Environment environment(context.pod, container, context.configMaps, context.budget);
+  const kube::Environment environment(context.pod, container, context.facts.configMaps, context.facts.secretKeys,
+                                      context.budget);
   const std::optional<JvmStart> probed =
-      mainStart(trace({context.pod, container, environment, context.configMaps, context.image, context.config,
-                       context.annotations, context.catalog, context.budget},
+      mainStart(trace({context.pod, container, environment, context.facts, context.settings, context.image,
+                       context.config, context.annotations, context.catalog, context.budget},
                       family));
   if (!probed) return false;
   std::vector<std::string_view> options = allOptions(probed->options.invocation);
-  return std::erase(options, probe) > 0 && options == allOptions(start.options.invocation);
+  return std::erase(options, split(probe).front()) > 0 && options == allOptions(start.options.invocation);
 }
 
 }  // namespace
@@ -55,12 +80,14 @@ bool takesToolOptions(const ContainerContext& context, const Family& family, con
 void findWayIn(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
                Launch& launch) {
   using enum Knowledge::State;
-  if (context.config != nullptr && context.environment.find(jvm::kToolOptions) == nullptr) {
-    const auto own = context.config->env.find(jvm::kToolOptions);
-    if (own != context.config->env.end()) launch.imageToolOptions = own->second;
-  }
   Knowledge& way = launch.wayIn;
-  if (launch.visibility != Visibility::Whole) way.lowerTo(Unseen);
+  launch.imageEnvironmentKnown = family.environment != nullptr;
+  if (family.environment != nullptr && context.environment.find(jvm::kToolOptions) == nullptr) {
+    const auto own = family.environment->find(jvm::kToolOptions);
+    if (own != family.environment->end()) launch.imageToolOptions = own->second;
+  }
+  if (launch.visibility != Visibility::Whole || !launch.imageEnvironmentKnown) way.lowerTo(Unseen);
+  if (!launch.unread.empty()) way.lowerTo(Hinted, launch.unread.front().description + " cannot be read");
   if (start.profile != nullptr) {
     const std::vector<std::string>& names = start.profile->optionsVariables;
     const auto isSet = [&](const std::string& name) { return context.environment.find(name) != nullptr; };
@@ -68,14 +95,18 @@ void findWayIn(const ContainerContext& context, const Family& family, const Trac
     if (!names.empty()) launch.optionsVariable = set != names.end() ? *set : names.back();
     if (!start.profile->noInjection.empty()) return way.lowerTo(OutOfReach, start.profile->noInjection);
   }
-  const bool dependsOnIt = traced.touchesToolOptions || refersToToolOptions(context.container);
-  if (dependsOnIt && !takesToolOptions(context, family, start, launch)) {
-    way.lowerTo(OutOfReach, fmt::format("{} drops or sets JAVA_TOOL_OPTIONS",
-                                        start.profile != nullptr ? "the image" : "its command"));
+  const bool isCopied = refersToToolOptions(context.container);
+  if ((traced.touchesToolOptions || isCopied) && !takesToolOptions(context, family, start, launch)) {
+    way.lowerTo(OutOfReach, isCopied ? "its command takes JAVA_TOOL_OPTIONS as one argument"
+                                     : fmt::format("{} drops or sets JAVA_TOOL_OPTIONS",
+                                                   start.profile != nullptr ? "the image" : "its command"));
     if (start.profile == nullptr) launch.optionsVariable = shell::kCommandLine.place;
   }
-  if (std::string obstacle = obstacleInManifest(context); !obstacle.empty())
-    way.lowerTo(OutOfReach, std::move(obstacle));
+  if (context.environment.find("JAVA_TOOL_OPTIONS_FILE") != nullptr)
+    way.lowerTo(OutOfReach, "JAVA_TOOL_OPTIONS_FILE replaces JAVA_TOOL_OPTIONS");
+  if (isTooLong(context, launch, isCopied))
+    way.lowerTo(OutOfReach, "JAVA_TOOL_OPTIONS would pass the kernel's limit of 128Ki");
+  findSources(context, launch);
 }
 
 }  // namespace ergoguard::launch

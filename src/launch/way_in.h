@@ -4,7 +4,7 @@
 
 namespace ergoguard::launch {
 
-// Finds how more options can reach the JVM, and fills in `wayIn`, `optionsVariable` and `imageToolOptions`.
+// Finds how more options can reach the JVM, and how sure that way is.
 void findWayIn(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
                Launch& launch);
 

@@ -29,4 +29,11 @@ struct Finding {
   Remedy remedy;
 };
 
+// A finding that an exception in the config has dropped.
+struct Excepted {
+  Finding finding;
+  std::string reason;
+  std::string until;  // A date, or empty.
+};
+
 }  // namespace ergoguard::policy

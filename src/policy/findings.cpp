@@ -5,18 +5,12 @@
 
 #include "base/text.h"
 #include "policy/guess.h"
-#include "policy/opt_out.h"
 
 namespace ergoguard::policy {
 namespace {
 
 // Enough to act on, however many options a container has.
 constexpr std::size_t kMostFindingsPerRule = 5;
-
-bool runs(const Scenario& scenario) {
-  return scenario.subject.launch.runtime == image::Runtime::HotSpot && scenario.prediction.starts() &&
-         scenario.machine.limits.memoryBytes.value_or(kMi) >= kMi;
-}
 
 bool applies(const Rule& rule, const Situation& situation) {
   const launch::Launch& launch = situation.now.subject.launch;
@@ -84,10 +78,13 @@ std::string toString(const Remedy& remedy) {
   return text;
 }
 
-std::vector<Finding> findingsFor(const Scenario& now, const Baseline* baseline, bool resize, const launch::Facts& facts,
-                                 const Settings& settings) {
-  const Scenario* before = baseline != nullptr && runs(baseline->scenario) ? &baseline->scenario : nullptr;
-  const Situation situation{now, before, settings, facts, resize};
+bool runs(const Scenario& scenario) {
+  return scenario.subject.launch.runtime == image::Runtime::HotSpot && scenario.prediction.starts() &&
+         scenario.machine.limits.memoryBytes.value_or(kMi) >= kMi;
+}
+
+std::vector<Finding> findingsFor(const Situation& situation, const Baseline* baseline) {
+  const Settings& settings = situation.settings;
   std::vector<Finding> findings;
   for (const Rule* rule : rules()) {
     const bool absorbed = std::ranges::find(findings, rule->absorbedBy, &Finding::rule) != findings.end();
@@ -98,12 +95,6 @@ std::vector<Finding> findingsFor(const Scenario& now, const Baseline* baseline, 
     for (Observation& observation : observations)
       findings.push_back(toFinding(*rule, std::move(observation), situation));
   }
-  // After absorption, so that ignoring the rule that a denial names is enough.
-  if (settings.launch.allowOptOut && !findings.empty()) {
-    const OptOut optOut = readOptOut(now.subject.pod, now.subject.container);
-    std::erase_if(findings, [&](const Finding& finding) { return std::ranges::count(optOut.rules, finding.rule) > 0; });
-  }
-  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
   return findings;
 }
 

@@ -14,8 +14,10 @@ struct Baseline {
   bool wasUnrecognised = false;
 };
 
-// Runs every rule, and keeps what is news, not ignored and not absorbed, the gravest first.
-std::vector<Finding> findingsFor(const Scenario& now, const Baseline* baseline, bool resize, const launch::Facts& facts,
-                                 const Settings& settings);
+// Runs every rule, and keeps what is news and not absorbed.
+std::vector<Finding> findingsFor(const Situation& situation, const Baseline* baseline);
+
+// Whether rules about a running JVM apply.
+bool runs(const Scenario& scenario);
 
 }  // namespace ergoguard::policy

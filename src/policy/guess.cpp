@@ -33,7 +33,9 @@ bool holdsIf(const Rule& rule, const Situation& situation, Vary vary) {
   // The owner cannot be running a JVM that does not start, so that is no real alternative.
   if (rule.scope != Scope::HotSpot && (!now.prediction.starts() || (before && !before->prediction.starts())))
     return true;
-  return !rule.check({now, before ? &*before : nullptr, situation.settings, situation.facts, situation.resize}).empty();
+  return !rule.check({now, before ? &*before : nullptr, situation.settings, situation.facts, situation.resize,
+                      situation.started})
+              .empty();
 }
 
 Guess unreadSource(const Rule& rule, const Situation& situation) {

@@ -60,10 +60,13 @@ std::string describeEdit(const Scenario& before, const Scenario& now) {
   return before.subject.container.image != now.subject.container.image ? "a new image" : "new options";
 }
 
-std::string timed(const Situation& situation, std::string_view change, std::string_view meanwhile) {
+std::string timed(const Situation& situation, std::string_view change,
+                  std::string (*meanwhile)(const jvm::Prediction&)) {
   if (!situation.resize) return std::string(change);
   if (!situation.keepsRunning()) return fmt::format("{} now, as the resize restarts the JVM", change);
-  return fmt::format("the running JVM keeps {} for now; at the next restart {}", meanwhile, change);
+  return fmt::format("the running JVM keeps {} for now; at the next restart {}",
+                     situation.started != nullptr ? meanwhile(situation.started->prediction) : "what it started with",
+                     change);
 }
 
 std::string serialCaveats(const Scenario& scenario) {

@@ -14,8 +14,9 @@ std::string located(const jvm::Option& option);
 // What the update changed that a JVM notices: "cpu 8 -> 1, memory 4Gi -> 1Gi".
 std::string describeEdit(const Scenario& before, const Scenario& now);
 
-// `change`, and for a resize when it happens, with what holds `meanwhile`.
-std::string timed(const Situation& situation, std::string_view change, std::string_view meanwhile);
+// `change`, and for a resize when it happens, with what holds `meanwhile` for the JVM as it started.
+std::string timed(const Situation& situation, std::string_view change,
+                  std::string (*meanwhile)(const jvm::Prediction&));
 
 // ", unless the image picks one" where it could, and why injection does not help.
 std::string serialCaveats(const Scenario& scenario);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "jvm/topic.h"
 #include "policy/rules/all.h"
 
 namespace ergoguard::policy {
@@ -27,6 +28,13 @@ bool Situation::keepsRunning() const {
       was.memoryBytes != is.memoryBytes ||
       before->subject.container.resources.memoryRequestBytes != container.resources.memoryRequestBytes;
   return !(cpuChanges && container.restartsOnCpuResize) && !(memoryChanges && container.restartsOnMemoryResize);
+}
+
+std::optional<std::int64_t> Situation::runningHeap() const {
+  if (started != nullptr) return started->prediction.maxHeapBytes;
+  const jvm::Prediction& earlier = before->prediction;
+  const bool isFixed = earlier.heapSource == jvm::HeapSource::Fixed && jvm::fixesHeap(earlier.heapOption->text);
+  return isFixed ? std::optional(earlier.maxHeapBytes) : std::nullopt;
 }
 
 std::span<const Rule* const> rules() { return kRules; }

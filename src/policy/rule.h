@@ -19,9 +19,13 @@ struct Situation {
   const Settings& settings;
   const launch::Facts& facts;
   bool resize = false;
+  const Scenario* started = nullptr;  // On a resize, the JVM as it started, where that is known.
 
   // Whether the JVM lives on through a resize, with what it chose before.
   bool keepsRunning() const;
+
+  // The heap of a JVM that keeps running. Nothing where it follows limits that are not known.
+  std::optional<std::int64_t> runningHeap() const;
 };
 
 struct Observation {

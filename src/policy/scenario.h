@@ -8,6 +8,7 @@
 #include "kube/workload.h"
 #include "launch/launch.h"
 #include "policy/injection/injection.h"
+#include "policy/opt_out.h"
 
 namespace ergoguard::policy {
 
@@ -18,7 +19,8 @@ struct Subject {
   launch::Launch launch;
   jvm::Machine machine;
   jvm::Prediction prediction;  // On the likely JDK, for HotSpot.
-  std::string limitRange;      // The one that gave it a limit.
+  OptOut optOut;
+  std::string limitRange;  // The one that gave it a limit.
   std::optional<Injection> injection;
   std::optional<Skip> skip;
   std::optional<jvm::Prediction> withoutInjection;

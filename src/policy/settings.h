@@ -8,6 +8,7 @@
 #include "base/result.h"
 #include "jvm/machine.h"
 #include "launch/analyze.h"
+#include "policy/exception.h"
 #include "policy/finding.h"
 
 namespace ergoguard::policy {
@@ -31,6 +32,8 @@ struct Settings {
   StatedNodeFacts stated;
   std::map<std::string, Severity, std::less<>> severities;  // By rule id, where it differs from the rule's own.
   HeapInjection heap;
+  bool requireKnownImage = false;  // For injection.
+  std::vector<Exception> exceptions;
 };
 
 }  // namespace ergoguard::policy

@@ -7,66 +7,13 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "policy/findings.h"
-#include "policy/injection/injector.h"
+#include "policy/version.h"
+#include "policy/waivers.h"
 
 namespace ergoguard::policy {
 namespace {
 
 constexpr std::array<std::string_view, 5> kModeNames = {"off", "warn", "enforce", "inject", "inject-safe"};
-
-std::string rangeThatLimits(const kube::Resources& own, const std::vector<kube::LimitRange>& ranges) {
-  const auto found = std::ranges::find_if(ranges, [&](const kube::LimitRange& range) {
-    return (!own.cpuLimitMillis && range.defaults.cpuLimitMillis) ||
-           (!own.memoryLimitBytes && range.defaults.memoryLimitBytes);
-  });
-  return found == ranges.end() ? "" : found->name;
-}
-
-// One version of a workload, with the limits that its Pods will have.
-class Version {
- public:
-  Version(const kube::Workload& workload, const launch::Facts& facts, const Request& request, const Settings& settings)
-      : written_(workload.pod),
-        defaulted_(request.stage == Stage::Planned && !facts.limitRanges.empty()
-                       ? std::optional(withDefaults(written_, facts.limitRanges))
-                       : std::nullopt),
-        facts_(facts),
-        request_(request),
-        settings_(settings),
-        analyzer_(pod(), facts, settings.launch, request.isAbandoned) {}
-
-  const kube::Pod& pod() const { return defaulted_ ? *defaulted_ : written_; }
-
-  Subject subject(std::size_t index) { return subjectWith(index, analyzer_.analyze(pod().containers[index])); }
-  Subject subjectAsJvm(std::size_t index) {
-    return subjectWith(index, analyzer_.analyzeAsJvm(pod().containers[index]));
-  }
-
- private:
-  Subject subjectWith(std::size_t index, launch::Launch launch) const {
-    Subject subject = subjectOf(pod(), pod().containers[index], std::move(launch), settings_.node);
-    if (defaulted_) subject.limitRange = rangeThatLimits(written_.containers[index].resources, facts_.limitRanges);
-    const bool injects = request_.mode == Mode::Inject || request_.mode == Mode::InjectSafe;
-    if (!injects || subject.launch.runtime != image::Runtime::HotSpot) return subject;
-
-    const bool cautious = request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty();
-    if (request_.stage == Stage::Planned) inject(subject, cautious, settings_);
-    if (request_.stage == Stage::Admitted && likelyScenario(subject).fallsToSerial()) {
-      // Validation then words the finding as mutation did, and the API server shows it once.
-      Subject injected = subject;
-      inject(injected, cautious, settings_);
-      subject.skip = std::move(injected.skip);
-    }
-    return subject;
-  }
-
-  const kube::Pod& written_;
-  std::optional<kube::Pod> defaulted_;
-  const launch::Facts& facts_;
-  const Request& request_;
-  const Settings& settings_;
-  launch::Analyzer analyzer_;
-};
 
 // Judges containers against their namesakes in the previous version, if there is one.
 class Comparison {
@@ -100,10 +47,15 @@ class Comparison {
 
   std::vector<Finding> against(const Scenario& now, const Subject* before, bool wasUnrecognised) const {
     const bool resize = request_.stage == Stage::Resize;
-    if (before == nullptr) return findingsFor(now, nullptr, resize, request_.facts, settings_);
+    if (before == nullptr) return findingsFor({now, nullptr, settings_, request_.facts, resize}, nullptr);
     const Scenario earlier = likelyScenario(*before);
     const Baseline baseline{earlier, wasUnrecognised};
-    return findingsFor(now, &baseline, resize, request_.facts, settings_);
+    const std::optional<Subject> asStarted = resize && runs(earlier) ? previous_->asStarted(*before) : std::nullopt;
+    const std::optional<Scenario> started =
+        asStarted && asStarted->prediction.starts() ? std::optional(likelyScenario(*asStarted)) : std::nullopt;
+    return findingsFor(
+        {now, runs(earlier) ? &earlier : nullptr, settings_, request_.facts, resize, started ? &*started : nullptr},
+        &baseline);
   }
 
   const Request& request_;
@@ -142,6 +94,8 @@ Verdict evaluate(const Request& request, const Settings& settings) {
     judged.heapKnown = scenario.heapKnown();
     judged.collectorKnown = scenario.collectorKnown();
     judged.findings = comparison.findings(scenario);
+    applyWaivers(request, settings, subject, judged);
+    std::ranges::stable_sort(judged.findings, std::greater(), &Finding::severity);
     if (subject.launch.runtime == image::Runtime::HotSpot) judged.prediction = std::move(subject.prediction);
     judged.launch = std::move(subject.launch);
     judged.limitRange = std::move(subject.limitRange);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -35,6 +36,7 @@ struct Request {
   const launch::Facts* previousFacts = nullptr;  // Where they differ, as between two commits.
   // Asked now and then in a long evaluation. Once it holds, the containers that are left count as unreadable.
   std::function<bool()> isAbandoned;
+  std::chrono::sys_days today = std::chrono::sys_days::max();  // Without it, every dated exception has expired.
 };
 
 struct ContainerVerdict {
@@ -46,6 +48,7 @@ struct ContainerVerdict {
   bool collectorKnown = false;                // The same for the collector and its workers.
   std::string limitRange;                     // The one that gave it a limit.
   std::vector<Finding> findings;              // The gravest first.
+  std::vector<Excepted> excepted;
   std::optional<Injection> injection;
   std::optional<Skip> skip;
 };

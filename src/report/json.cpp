@@ -23,6 +23,13 @@ ordered_json runtimeOf(const launch::Launch& launch) {
 
 ordered_json textOrNull(const std::string& text) { return text.empty() ? ordered_json() : ordered_json(text); }
 
+ordered_json findingOf(const policy::Finding& finding) {
+  return {{"rule", finding.rule},
+          {"severity", toString(finding.severity)},
+          {"message", finding.message},
+          {"remedy", toString(finding.remedy)}};
+}
+
 ordered_json entryOf(const check::Row& row) {
   const kube::Workload& workload = row.manifest->workload;
   const policy::ContainerVerdict& verdict = row.verdict;
@@ -42,11 +49,11 @@ ordered_json entryOf(const check::Row& row) {
   entry["injected"] = textOrNull(verdict.injection ? verdict.injection->flags : "");
   entry["prediction"] = predictionOf(verdict);
   ordered_json& findings = entry["findings"] = ordered_json::array();
-  for (const policy::Finding& finding : verdict.findings) {
-    findings.push_back({{"rule", finding.rule},
-                        {"severity", toString(finding.severity)},
-                        {"message", finding.message},
-                        {"remedy", toString(finding.remedy)}});
+  for (const policy::Finding& finding : verdict.findings) findings.push_back(findingOf(finding));
+  ordered_json& excepted = entry["excepted"] = ordered_json::array();
+  for (const auto& [finding, reason, until] : verdict.excepted) {
+    excepted.push_back(findingOf(finding));
+    excepted.back().update({{"reason", reason}, {"until", textOrNull(until)}});
   }
   return entry;
 }

@@ -73,7 +73,7 @@ std::optional<Truth> Shell::builtin(const std::string& name, const Argv& argumen
   if (name == "test") return test(arguments, false);
   if (name == "[") return test({arguments.begin(), arguments.end() - (arguments.empty() ? 0 : 1)}, false);
   if (name == "." || name == "source") return source(arguments);
-  if (name == "eval") return evaluate(asArray(arguments), "what its script passes to eval");
+  if (name == "eval") return evaluate(asArray(arguments), {"what its script passes to eval"});
   if (isOneOf(name, {"read", "getopts", "let", "mapfile", "readarray"})) {
     for (const Value& argument : arguments) {
       const std::string text = flat(argument);
@@ -146,7 +146,7 @@ void Shell::declare(const std::string& command, std::span<const Word> words) {
 void Shell::declareExpanded(const Value& field, bool exported) {
   const std::string text = flat(field);
   const std::string name = text.substr(0, text.find('='));
-  if (!isName(name)) return host_.runUnseen("what its script exports");
+  if (!isName(name)) return host_.runUnseen({"what its script exports"});
   Variables::Slot slot = variables_.slot(name);
   if (name.size() < text.size())
     slot.value = fromKubelet(std::string_view(text).substr(name.size() + 1), originOf(field));
@@ -184,12 +184,12 @@ Truth Shell::callFunction(const Node& body, const Argv& arguments) {
   return Truth::Maybe;
 }
 
-Truth Shell::evaluate(const Value& code, std::string_view description) {
+Truth Shell::evaluate(const Value& code, const Origin& source) {
   const std::string text = flat(code);
   Result<Script> script = parse(text, budget_);
   if (budget_.exhausted()) return Truth::Maybe;
   if (!script || text.starts_with(kube::kUnreadable)) {
-    host_.runUnseen(description);
+    host_.runUnseen(source);
     return Truth::Maybe;
   }
   return execute(loaded_.emplace_back(*std::move(script)).root);
@@ -197,8 +197,9 @@ Truth Shell::evaluate(const Value& code, std::string_view description) {
 
 Truth Shell::source(const Argv& arguments) {
   const MountedFile file = arguments.empty() ? MountedFile{} : host_.open(arguments.front());
-  const std::string description =
-      file.source.empty() ? "a file that its script sources" : "a file sourced from " + file.source;
+  const Origin description{
+      .place = file.source.empty() ? "a file that its script sources" : "a file sourced from " + file.source,
+      .isObject = !file.source.empty()};
   if (file.state != MountedFile::State::Readable) {
     host_.runUnseen(description);
     return Truth::Maybe;

@@ -107,7 +107,7 @@ void Shell::expandPart(const Part& part, Fields& fields, bool splitsLiterals) {
     case Part::Kind::Arithmetic:
       return fields.add(arithmetic(part.words.front()), part.quoted);
     case Part::Kind::Unknown:
-      return fields.add(unreadable("a part of its script"), part.quoted);
+      return fields.add(inUnreadObject("a part of its script"), part.quoted);
     case Part::Kind::Array:
       return;
   }
@@ -182,7 +182,8 @@ Value Shell::output(const Node& commands) {
     const MountedFile file = host_.open(value(words[1]));
     if (file.state == MountedFile::State::Readable)
       return known(file.content.substr(0, file.content.find_last_not_of('\n') + 1), {file.source});
-    return unreadable(file.source.empty() ? "a file that its script reads" : "a file from " + file.source);
+    return file.source.empty() ? unreadable("a file that its script reads")
+                               : inUnreadObject("a file from " + file.source);
   }
   const bool was = std::exchange(circumstance_.captured, true);
   subshell(commands);

@@ -28,6 +28,7 @@ struct Circumstance {
   bool replaces = false;  // By `exec`.
   bool background = false;
   bool captured = false;  // For its output.
+  bool diverted = false;  // Its output goes down a pipe, or into a file.
   int branch = 0;         // Names the innermost branch that may or may not be taken, or is 0.
 };
 
@@ -47,7 +48,7 @@ class Host {
   virtual bool maySetUnseen(std::string_view name) = 0;
 
   // The script runs code that cannot be read in its own process, where it may set any variable.
-  virtual void runUnseen(std::string_view description) = 0;
+  virtual void runUnseen(const Origin& source) = 0;
 };
 
 }  // namespace ergoguard::shell

@@ -72,9 +72,10 @@ Node Parser::command() {
   const Nested nested(*this);
   pay(2 * Budget::kWord);
   skipBlanks();
+  const bool outer = std::exchange(writesFile_, false);
   Node node = compound();
   for (skipBlanks(); redirection();) skipBlanks();
-  return node;
+  return std::exchange(writesFile_, outer) ? around(Node::Kind::Diverted, std::move(node)) : std::move(node);
 }
 
 Node Parser::compound() {
@@ -218,6 +219,7 @@ bool Parser::redirection() {
   skipBlanks();
   if (!atWord()) reject("expected a file after " + std::string(operation));
   const Word target = word();
+  writesFile_ |= isOneOf(operation, {">", ">>", ">|"}) && !spelling(target).starts_with("/dev/");
   if (operation == "<<" || operation == "<<-") hereDocuments_.push_back({spelling(target), operation == "<<-"});
   return true;
 }

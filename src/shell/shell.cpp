@@ -60,7 +60,10 @@ Truth Shell::dispatch(const Node& node) {
       return negated(execute(node.children.front()));
     case Node::Kind::Pipeline:
     case Node::Kind::Subshell:
-      for (const Node& child : node.children) subshell(child);
+      for (const Node& child : node.children) diverting(&child != &node.children.back(), [&] { subshell(child); });
+      break;
+    case Node::Kind::Diverted:
+      diverting(true, [&] { status = execute(node.children.front()); });
       break;
     case Node::Kind::Background: {
       const bool was = std::exchange(circumstance_.background, true);
@@ -163,6 +166,12 @@ void Shell::caseClause(const Node& node) {
   branches.size() == 1 ? branches.front()() : oneOf(branches);
 }
 
+void Shell::diverting(bool diverts, const Action& action) {
+  const bool was = std::exchange(circumstance_.diverted, circumstance_.diverted || diverts);
+  action();
+  circumstance_.diverted = was;
+}
+
 void Shell::subshell(const Node& node) {
   if (flow_ != Flow::Normal) return;
   const std::size_t mark = variables_.mark();
@@ -189,7 +198,7 @@ void Shell::oneOf(const std::vector<Action>& branches) {
     mayHaveLeft_ |= ended != Flow::Normal && ended != Flow::Exit;
     nearest = std::min(nearest, ended);
   }
-  if (exportsAll_ != exportedAll) host_.runUnseen("what its script exports");
+  if (exportsAll_ != exportedAll) host_.runUnseen({"what its script exports"});
   circumstance_.branch = outer;
   flow_ = nearest;
   variables_.merge(survivors);

@@ -35,6 +35,7 @@ class Shell {
   void forLoop(const Node& node);
   void caseClause(const Node& node);
   void subshell(const Node& node);
+  void diverting(bool diverts, const Action& action);
   void oneOf(const std::vector<Action>& branches);
   void leavable(Flow exit, const Action& body);
   Truth test(const Argv& words, bool doubleBrackets);
@@ -51,7 +52,7 @@ class Shell {
   void shift(const Argv& arguments);
   void forget(std::string_view name);
   Truth callFunction(const Node& body, const Argv& arguments);
-  Truth evaluate(const Value& code, std::string_view description);
+  Truth evaluate(const Value& code, const Origin& source);
   Truth source(const Argv& arguments);
 
   Argv fields(std::span<const Word> words);

@@ -8,7 +8,8 @@
 #include "base/budget.h"
 #include "base/result.h"
 
-// The syntax of POSIX sh, and as much of bash as start scripts use. Redirections and here-documents are left out.
+// The syntax of POSIX sh, and as much of bash as start scripts use. Here-documents, and where a redirection leads, are
+// left out.
 namespace ergoguard::shell {
 
 struct Node;
@@ -41,6 +42,7 @@ struct Node {
     Not,         // children[0]
     Background,  // children[0]
     Subshell,    // children[0]
+    Diverted,    // children[0], whose output is redirected into a file
     Simple,      // words, assignments included
     Test,        // [[ words ]]
     Arithmetic,  // ((text))

@@ -82,6 +82,10 @@ Value opaque() { return {{.kind = Piece::Kind::Opaque}}; }
 
 Value unreadable(std::string description) { return {{Piece::Kind::Unreadable, "", {std::move(description)}}}; }
 
+Value inUnreadObject(std::string description) {
+  return {{Piece::Kind::Unreadable, "", {.place = std::move(description), .isObject = true}}};
+}
+
 Value fromKubelet(std::string_view value, const Origin& origin) {
   if (kube::isReadable(value)) return known(value, origin);
   Value text;
@@ -93,7 +97,7 @@ Value fromKubelet(std::string_view value, const Origin& origin) {
     while (!word.empty()) {
       append(text, known(takeWhile(word, [](char c) { return c != kube::kUnreadable; }), origin));
       if (takeWhile(word, [](char c) { return c == kube::kUnreadable; }).empty()) break;
-      append(text, harmless ? known({&jvm::kUnknownValue, 1}, origin) : unreadable("a $(VAR) in " + origin.place));
+      append(text, harmless ? known({&jvm::kUnknownValue, 1}, origin) : inUnreadObject("a $(VAR) in " + origin.place));
     }
   }
   return text;

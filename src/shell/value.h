@@ -19,6 +19,7 @@ inline Truth negated(Truth truth) { return truth == Truth::Maybe ? truth : truth
 struct Origin {
   std::string place;
   jvm::Author author = jvm::Author::Owner;
+  bool isObject = false;  // Of what is unreadable: it lies in a Secret, a ConfigMap or a volume, and is not computed.
 
   bool operator==(const Origin&) const = default;
 };
@@ -50,6 +51,7 @@ using Argv = std::vector<Value>;
 Value known(std::string_view text, const Origin& origin);
 Value opaque();
 Value unreadable(std::string description);
+Value inUnreadObject(std::string description);
 
 // From a value in which kube::kUnreadable marks what the kubelet fills in.
 Value fromKubelet(std::string_view value, const Origin& origin);

@@ -72,10 +72,11 @@ std::string otherLimits(Premises& premises, const Evidence& evidence) {
     limits.memoryBytes = node.memoryBytes = *observed.memoryBytes;
   }
   if (seen.empty()) return "";
-  const std::string_view why = byNode ? "the node is not as assumed; describe it in the config"
-                               : aboveLimits
-                                   ? "the Pod has other limits than this manifest, or the JVM cannot read its cgroup"
-                                   : "the Pod has other limits than this manifest";
+  const std::string_view why =
+      byNode        ? "the node is not as assumed; describe it in the config"
+      : aboveLimits ? "the Pod has other limits than this manifest or was resized since the JVM started, or the JVM "
+                      "cannot read its cgroup"
+                    : "the Pod has other limits than this manifest, or was resized since the JVM started";
   return fmt::format("it sees {}, not {}: {}", join(seen, " and "), join(expected, " and "), why);
 }
 
@@ -121,9 +122,11 @@ std::string limitsThatFit(Premises& premises, const Evidence& evidence) {
     premises.machine.node.cpus = cpus;
     if (evidence.distance(premises) > 0) continue;
     // Without a count of workers, any number of CPUs from here on might do.
-    return fmt::format("the figures fit {} and {}{}: the Pod may have other limits than this manifest",
-                       formatBytes(premises.predicted().visibleMemoryBytes),
-                       observed.parallelWorkers ? "" : "at least ", counted(cpus, "CPU"));
+    return fmt::format(
+        "the figures fit {} and {}{}: the Pod may have other limits than this manifest, or have been resized since the "
+        "JVM started",
+        formatBytes(premises.predicted().visibleMemoryBytes), observed.parallelWorkers ? "" : "at least ",
+        counted(cpus, "CPU"));
   }
   return "";
 }
@@ -131,7 +134,7 @@ std::string limitsThatFit(Premises& premises, const Evidence& evidence) {
 std::string explainRest(const Comparison& row, const jvm::Prediction& prediction, const Observed& observed) {
   constexpr std::string_view kUnseen = "an option that the manifest does not show";
   const bool sizesSeen = observed.cpus && observed.memoryBytes;
-  const std::string_view orLimits = sizesSeen ? "" : ", or the Pod has other limits than this manifest";
+  const std::string_view orLimits = sizesSeen ? "" : ", or the Pod has other limits than this manifest, or was resized";
   switch (row.aspect) {
     case Aspect::Starts:
       if (prediction.failure) return "it ran on another JDK, or with other options: " + prediction.failure->cause;

@@ -6,7 +6,9 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "base/characters.h"
 #include "base/text.h"
+#include "policy/rule.h"
 
 namespace ergoguard::webhook {
 namespace {
@@ -89,8 +91,27 @@ std::string denial(const Decision& decision) {
   if (!decision.mayOptOut) return reasons;
   std::set<std::string_view> rules;
   for (const PlacedFinding& error : errors) rules.insert(error.finding.rule);
-  return fmt::format(R"({}. To go ahead anyway, as for a rollback, annotate the {} with ergoguard.io/ignore: "{}")",
-                     reasons, decision.workload->isPod() ? "Pod" : "pod template", fmt::join(rules, ","));
+  // The annotation is replaced whole.
+  const kube::StringMap& own =
+      decision.workload->isPod() ? decision.workload->pod.annotations : decision.workload->annotations;
+  for (const std::string_view id : split(kube::annotation(own, "ignore").value_or(""), ", \t\r\n")) {
+    if (policy::findRule(id) != nullptr) rules.insert(id);
+  }
+  const kube::Workload& workload = *decision.workload;
+  const std::string ids = fmt::format("{}", fmt::join(rules, ","));
+  // The command is for pasting, so it is given only with names that the API server has accepted.
+  const auto isPlain = [](std::string_view name) {
+    return name.size() <= 253 && madeOf(lowercase(name), "abcdefghijklmnopqrstuvwxyz0123456789.-");
+  };
+  const std::string resource = lowercase(workload.kind) + (workload.group.empty() ? "" : "." + workload.group);
+  if (decision.envelope.operation != "UPDATE" || !isPlain(resource) || !isPlain(workload.name) ||
+      !isPlain(workload.namespaceName))
+    return fmt::format(R"({}. To go ahead anyway, annotate the {} with ergoguard.io/ignore: "{}")", reasons,
+                       printable(workload.kind, 63), ids);
+  return fmt::format(
+      "{}. To go ahead anyway, as for a rollback, first run this, which causes no rollout: kubectl -n {} annotate "
+      "--overwrite {}/{} ergoguard.io/ignore={}",
+      reasons, workload.namespaceName, resource, workload.name, ids);
 }
 
 }  // namespace ergoguard::webhook

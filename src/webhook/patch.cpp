@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "kube/records.h"
+#include "policy/injection/edit.h"
 
 namespace ergoguard::webhook {
 namespace {
@@ -18,66 +19,117 @@ JsonWriter& beginAdd(JsonWriter& patch, std::string_view path) {
   return patch.open('{').field("op", "add").field("path", path).key("value");
 }
 
+void writeEntry(JsonWriter& patch, const kube::EnvVar& entry) {
+  patch.open('{').field("name", entry.name);
+  if (entry.source == kube::Source::Literal) {
+    patch.field("value", entry.value);
+  } else {
+    patch.key("valueFrom").open('{').key(entry.source == kube::Source::Secret ? "secretKeyRef" : "configMapKeyRef");
+    patch.open('{')
+        .field("name", entry.object)
+        .field("key", entry.key)
+        .key("optional")
+        .boolean(true)
+        .close('}')
+        .close('}');
+  }
+  patch.close('}');
+}
+
+void addEntry(JsonWriter& patch, const std::string& path, const kube::EnvVar& entry) {
+  writeEntry(beginAdd(patch, path), entry);
+  patch.close('}');
+}
+
 void setToolOptions(JsonWriter& patch, const std::string& path, const kube::Container& container,
                     const policy::Injection& injection) {
-  if (injection.envIndex) {
-    beginAdd(patch, fmt::format("{}/env/{}/value", path, *injection.envIndex)).text(injection.toolOptions).close('}');
-    return;
+  const kube::EnvVar toolOptions{std::string(jvm::kToolOptions), injection.toolOptions};
+  const auto at = [&](std::size_t index) { return fmt::format("{}/env/{}", path, index); };
+  if (container.env.empty()) {
+    beginAdd(patch, path + "/env").open('[');
+    for (const kube::EnvVar& entry : injection.inherited) writeEntry(patch, entry);
+    writeEntry(patch, toolOptions);
+    patch.close(']').close('}');
+  } else if (!injection.envIndex) {
+    for (const kube::EnvVar& entry : injection.inherited) addEntry(patch, path + "/env/-", entry);
+    addEntry(patch, path + "/env/-", toolOptions);
+  } else if (injection.inherited.empty()) {
+    beginAdd(patch, at(*injection.envIndex) + "/value").text(injection.toolOptions).close('}');
+  } else {
+    std::size_t index = *injection.envIndex;
+    beginAdd(patch, at(index) + "/name").text(policy::kInherited).close('}');
+    for (const kube::EnvVar& entry : injection.inherited) addEntry(patch, at(index++), entry);
+    addEntry(patch, at(index + 1), toolOptions);
   }
-  const bool first = container.env.empty();
-  beginAdd(patch, path + (first ? "/env" : "/env/-"));
-  if (first) patch.open('[');
-  patch.open('{').field("name", jvm::kToolOptions).field("value", injection.toolOptions).close('}');
-  if (first) patch.close(']');
-  patch.close('}');
 }
 
 // A copy of a Pod may carry the record without the flags.
 bool stillHas(const kube::Container& container, std::string_view flags) {
-  const auto entry = std::ranges::find(container.env, jvm::kToolOptions, &kube::EnvVar::name);
-  constexpr std::size_t kLongerThanAnyInjection = 512;
-  return entry != container.env.end() && flags.size() < kLongerThanAnyInjection && contains(entry->value, flags);
+  const kube::EnvVar* entry = policy::literalToolOptions(container);
+  return entry != nullptr && policy::withoutWords(entry->value, flags) != entry->value;
 }
 
-// "app: FLAGS; proxy: FLAGS". It keeps what an earlier pass recorded, as another webhook may since have added a
-// container or changed a limit.
-std::string injectionRecord(const kube::Pod& pod, const policy::Verdict& verdict) {
+struct Records {
+  std::string injected;
+  std::string limits;
+};
+
+Records recordsFor(const kube::Pod& pod, const policy::Verdict& verdict) {
   const kube::ByContainer earlier = kube::readInjected(pod);
-  std::vector<std::string> entries;
+  Records records;
+  const auto add = [](std::string& record, const kube::Container& container, std::string_view text) {
+    if (!text.empty()) record.append(record.empty() ? "" : "; ").append(container.name).append(": ").append(text);
+  };
   for (const policy::ContainerVerdict& judged : verdict.containers) {
-    std::string flags = judged.injection ? " " + judged.injection->flags : "";
-    const auto kept = earlier.find(judged.container->name);
-    if (kept != earlier.end() && stillHas(*judged.container, kept->second)) flags.append(" ").append(kept->second);
-    if (!flags.empty()) entries.push_back(judged.container->name + ":" + flags);
+    const kube::Container& container = *judged.container;
+    const auto kept = earlier.find(container.name);
+    if (judged.injection) {
+      add(records.injected, container, judged.injection->flags);
+    } else if (kept != earlier.end() && stillHas(container, kept->second)) {
+      add(records.injected, container, kept->second);
+    }
+    if (judged.prediction) add(records.limits, container, kube::describeLimits(effectiveResources(pod, container)));
   }
-  return join(entries, "; ");
+  return records;
 }
 
-bool hasRoomFor(const kube::StringMap& annotations, std::string_view record) {
-  std::size_t bytes = kube::kInjectedRecord.size() + record.size();
-  for (const auto& [key, value] : annotations) bytes += key == kube::kInjectedRecord ? 0 : key.size() + value.size();
+bool hasRoomFor(const kube::StringMap& annotations, const Records& records) {
+  std::size_t bytes =
+      kube::kInjectedRecord.size() + records.injected.size() + kube::kLimitsRecord.size() + records.limits.size();
+  for (const auto& [key, value] : annotations)
+    bytes += key == kube::kInjectedRecord || key == kube::kLimitsRecord ? 0 : key.size() + value.size();
   return bytes <= kMaxAnnotationBytes;
 }
 
-void setRecord(JsonWriter& patch, const Json& metadata, std::string_view record) {
+void setRecords(JsonWriter& patch, const Json& metadata, const Records& records) {
   if (!metadata) beginAdd(patch, "/metadata").open('{').close('}').close('}');
   if (!metadata["annotations"]) beginAdd(patch, "/metadata/annotations").open('{').close('}').close('}');
-  beginAdd(patch, "/metadata/annotations/" + replaceAll(kube::kInjectedRecord, "/", "~1")).text(record).close('}');
+  const auto pathOf = [](std::string_view key) { return "/metadata/annotations/" + replaceAll(key, "/", "~1"); };
+  static const std::string kInjectedPath = pathOf(kube::kInjectedRecord);
+  static const std::string kLimitsPath = pathOf(kube::kLimitsRecord);
+  beginAdd(patch, kInjectedPath).text(records.injected).close('}');
+  beginAdd(patch, kLimitsPath).text(records.limits).close('}');
 }
 
 }  // namespace
 
 std::string patchFor(const Json& object, const kube::Pod& pod, const policy::Verdict& verdict) {
-  const auto injects = [](const policy::ContainerVerdict& judged) { return judged.injection.has_value(); };
-  if (std::ranges::none_of(verdict.containers, injects)) return "";
+  const bool injects = std::ranges::any_of(
+      verdict.containers, [](const policy::ContainerVerdict& judged) { return judged.injection.has_value(); });
+  const auto recordedLimits = pod.annotations.find(kube::kLimitsRecord);
+  if (!injects && recordedLimits == pod.annotations.end()) return "";
+  const Records records = recordsFor(pod, verdict);
+  const bool hasRoom = hasRoomFor(pod.annotations, records);
+  // Another webhook may have changed the limits since an earlier pass, and not by enough to change the flags.
+  if (!injects && (recordedLimits->second == records.limits || !hasRoom)) return "";
+
   JsonWriter patch;
   patch.open('[');
   for (const policy::ContainerVerdict& judged : verdict.containers) {
     if (!judged.injection) continue;
     setToolOptions(patch, judged.container->pointer.substr(pod.pointer.size()), *judged.container, *judged.injection);
   }
-  const std::string record = injectionRecord(pod, verdict);
-  if (hasRoomFor(pod.annotations, record)) setRecord(patch, object["metadata"], record);
+  if (hasRoom) setRecords(patch, object["metadata"], records);
   return patch.close(']').finish();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/date.h"
 #include "base/text.h"
 #include "webhook/patch.h"
 
@@ -73,7 +74,8 @@ struct Review {
                                          .facts = facts,
                                          .mode = route.mode,
                                          .stage = subject.stage,
-                                         .isAbandoned = [this] { return isAbandoned = turn.hasClientLeft(); }},
+                                         .isAbandoned = [this] { return isAbandoned = turn.hasClientLeft(); },
+                                         .today = today()},
                                         config.policy);
     const auto wantsMounts = [&](const policy::ContainerVerdict& judged) { return mayUseMounts(judged, facts); };
     if (inquiry && std::ranges::any_of(decision.verdict.containers, wantsMounts) &&

@@ -97,7 +97,7 @@ TEST(Environment, ExpandsAsTheKubeletDoes) {
   for (const auto& [fields, expected] : cases) {
     const Pod pod = podOf("{containers: [{args: [$(X)], " + fields + "}]}");
     Budget budget;
-    const Environment environment(pod, pod.containers[0], configMaps, budget);
+    const Environment environment(pod, pod.containers[0], configMaps, {}, budget);
     EXPECT_EQ(printable(environment.args().at(0)), expected) << fields;
   }
 }
@@ -106,7 +106,7 @@ TEST(Environment, StopsAValueThatDoubles) {
   Container container{.env = {{"X", "0123456789"}}};
   container.env.resize(200, {"X", "$(X)$(X)"});
   Budget budget;
-  const Environment environment({}, container, {}, budget);
+  const Environment environment({}, container, {}, {}, budget);
   EXPECT_LT(environment.find("X")->value.size(), kMi);
   EXPECT_FALSE(isReadable(environment.find("X")->value));
 }

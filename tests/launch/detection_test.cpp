@@ -130,14 +130,11 @@ TEST(Detection, NamesEachSourceThatCannotBeRead) {
   const std::string podName = "{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}";
   const std::string secret = "{name: X, valueFrom: {secretKeyRef: {name: s, key: k}}}";
   expectSummaries({
-      {{fromMap},
-       "hotspot hidden | unread: JAVA_TOOL_OPTIONS from ConfigMap jvm | obstacle: JAVA_TOOL_OPTIONS comes from "
-       "ConfigMap jvm"},
-      {{.container = fromMap, .facts = withConfigMap("jvm", {{"k", "-Xmx2g"}})},
-       "hotspot hidden | tool: -Xmx2g | obstacle: JAVA_TOOL_OPTIONS comes from ConfigMap jvm"},
+      {{fromMap}, "hotspot hidden | unread: JAVA_TOOL_OPTIONS from ConfigMap jvm"},
+      {{.container = fromMap, .facts = withConfigMap("jvm", {{"k", "-Xmx2g"}})}, "hotspot hidden | tool: -Xmx2g"},
       {{.container = "image: a, envFrom: [{configMapRef: {name: jvm}}]",
         .facts = withConfigMap("jvm", {{"JAVA_TOOL_OPTIONS", "-Xmx2g"}})},
-       "hotspot hidden | tool: -Xmx2g | obstacle: JAVA_TOOL_OPTIONS comes from a ConfigMap through envFrom"},
+       "hotspot hidden | tool: -Xmx2g"},
       {{java + "envFrom: [{secretRef: {name: db}}]"}, "hotspot whole | unread?: envFrom Secret db"},
       {{java + "envFrom: [{secretRef: {name: db}, prefix: DB_}]"}, "hotspot whole"},
       {{java + "env: [" + podName + ", {name: JAVA_TOOL_OPTIONS, value: '-Dpod=$(POD) -Xmx1g'}]"},

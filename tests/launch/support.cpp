@@ -62,7 +62,7 @@ std::string summary(const Launch& launch) {
     add(source.kind == UnreadSource::Kind::EnvFrom ? "unread?: " : "unread: ", source.description);
   for (const InertVariable& variable : launch.inert) add("inert: ", variable.name + ", " + variable.why);
   if (launch.optionsVariable != "JAVA_TOOL_OPTIONS") add("set: ", launch.optionsVariable);
-  add("obstacle: ", launch.wayIn.why);
+  if (launch.wayIn.state == Knowledge::State::OutOfReach) add("obstacle: ", launch.wayIn.why);
   add("collector: ", launch.collector.why);
   add(launch.heap.state == Knowledge::State::OutOfReach ? "opaque: " : "heap: ", launch.heap.why);
   add("keeps: ", launch.imageToolOptions);

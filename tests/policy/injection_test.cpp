@@ -12,6 +12,10 @@ const std::string kG1 = "-XX:+UseG1GC";
 const std::string kShare = "-XX:MaxRAMPercentage=75.0";
 const std::string kYielding = "-XX:+AlwaysActAsServerClassMachine";
 
+constexpr const char* kTemurin = "eclipse-temurin:21-jre";
+
+std::string probe(const std::string& command) { return "readinessProbe: {exec: {command: [" + command + "]}}"; }
+
 // The new JAVA_TOOL_OPTIONS, and in brackets why Serial stays.
 std::string injected(const App& app, Mode mode = Mode::Inject, const std::string& config = "") {
   const ContainerVerdict verdict = test::play({.now = app, .mode = mode, .config = config}).verdict;
@@ -58,13 +62,16 @@ TEST(Injection, StopsAtASignOfTrouble) {
           {{"1", "1Gi", heap + "-Dx=" + std::string(1000, 'x'), "eclipse-temurin:8"}, "[would-drop-options]"},
           {{.cpu = "1", .options = heap, .env = "{name: JAVA_OPTS, value: -XX:+UseParallelGC}"}, "[collector-named]"},
           {{.cpu = "1", .command = "java, '@options', Main"}, "[unreadable]"},
-          {{.cpu = "1", .fields = "envFrom: [{configMapRef: {name: app}}]"}, "[unreadable]"},
+          {{"1", "1Gi", heap + "-XX:YoungPLABSize=1"}, "[would-not-start]"},
+          {{"1", "1Gi", heap + "-Dx=" + std::string(130'500, 'x')}, "[tool-options]"},
+          {{"1", "1Gi", "-Dx=1", kTemurin, "java, '$(JAVA_TOOL_OPTIONS)', Main"}, "[tool-options]"},
+          {{"1", "1Gi", "-Da=1", kTemurin, "java, Main", "{name: JAVA_TOOL_OPTIONS, value: -Db=1}"}, "[tool-options]"},
+          {{.cpu = "1", .command = "sh, -c, 'V=$(java -version 2>&1); exec java Main'"}, "[tool-options]"},
+          {{.cpu = "1", .command = "sh, -c, 'java -version 2>/tmp/v; exec java Main'"}, "[tool-options]"},
+          {{.cpu = "1", .fields = probe("sh, -c, 'java -version 2>&1 | head -1'")}, "[tool-options]"},
+          {{.cpu = "1", .options = heap, .fields = probe("java, '-XX:YoungPLABSize=1', Ready")}, "[would-not-start]"},
           {{.cpu = "1", .annotations = "ergoguard.io/inject.app: 'false'"}, "[opted-out]"},
       });
-  for (const char* env : {"{name: JAVA_TOOL_OPTIONS, valueFrom: {secretKeyRef: {name: s, key: k}}}",
-                          "{name: JAVA_TOOL_OPTIONS, value: -Da=1}, {name: JAVA_TOOL_OPTIONS, value: -Db=1}"}) {
-    EXPECT_THAT(injected({.cpu = "1", .env = env}), testing::StartsWith("[")) << env;
-  }
   EXPECT_EQ(test::play({.now = {.cpu = "1", .annotations = "ergoguard.io/inject: 'false'"}, .mode = Mode::Inject})
                 .finding("serial-fallback")
                 .message,
@@ -88,20 +95,93 @@ TEST(Injection, AnAdmittedPodGetsNoFlagAndTheSameReason) {
 }
 
 TEST(Injection, SafeModeYieldsToWhatItCannotSee) {
-  expectInjected(Mode::InjectSafe, {
-                                       {{"1", "1Gi"}, kG1 + " " + kShare},
-                                       {{"1", "1Gi", "", kUnknownImage}, kG1},
-                                       {{"1", "1Gi", "-Dx=1", kUnknownImage, ""},
-                                        "-XX:+IgnoreUnrecognizedVMOptions " + kYielding + " -Dx=1"},
-                                       {{.cpu = "1",
-                                         .image = kUnknownImage,
-                                         .command = "",
-                                         .annotations = "ergoguard.io/jvm: 'true', ergoguard.io/jdk: '17'"},
-                                        kYielding + " " + kShare},
-                                   });
-  const test::Story blind{
-      .now = {"1", "1Gi", "", kUnknownImage}, .mode = Mode::Inject, .facts = {.failedLookups = {"late"}}};
-  EXPECT_EQ(test::play(blind).verdict.injection.value().flags, kG1);
+  expectInjected(
+      Mode::InjectSafe,
+      {
+          {{"1", "1Gi"}, kG1 + " " + kShare},
+          {{"1", "1Gi", "", kUnknownImage}, "-XX:+IgnoreUnrecognizedVMOptions " + kYielding},
+          {{"1", "1Gi", "", "registry.example.com/eclipse-temurin:21"}, kYielding + " " + kShare},
+          {{"1", "1Gi", "", "mirror.example.com/library/eclipse-temurin:21"}, kG1 + " " + kShare},
+          {{"1", "1Gi", "-Dx=1", kUnknownImage, ""}, "-XX:+IgnoreUnrecognizedVMOptions " + kYielding + " -Dx=1"},
+          {{.cpu = "1",
+            .image = kUnknownImage,
+            .command = "",
+            .annotations = "ergoguard.io/jvm: 'true', ergoguard.io/jdk: '17'"},
+           kYielding + " " + kShare},
+      });
+}
+
+TEST(Injection, YieldsWhereSomethingElseMayStartAJvm) {
+  const auto collectorFor = [](App app) {
+    app.cpu = "1";
+    return injected(app, Mode::Inject, "inject: {heap: {enabled: false}}");
+  };
+  const auto script = [](const std::string& before) {
+    return App{.command = "sh, -c, '" + before + "; exec java Main'"};
+  };
+  for (const App& app : {script("./migrate"), script("python3 wait.py"), script("java -XX:+UseSerialGC Migrate"),
+                         script("java -version"), script("keytool -list"), script("curl -s setup | sh"),
+                         App{.env = "{name: BASH_ENV, value: /env}"}, App{.fields = probe("/health.sh")},
+                         App{.fields = "lifecycle: {preStop: {exec: {command: [jcmd, '1', Thread.print]}}}"},
+                         App{.env = "{name: JDK_JAVA_OPTIONS, valueFrom: {secretKeyRef: {name: s, key: k}}}"}})
+    EXPECT_EQ(collectorFor(app), kYielding) << app.command << app.env << app.fields;
+  for (const App& app :
+       {script("mkdir -p /a; sleep 1"), App{.fields = probe("sh, -c, 'curl -f localhost || exit 1'")},
+        App{.options = "", .image = kUnknownImage, .command = "./start.sh", .annotations = "ergoguard.io/jvm: 'true'"}})
+    EXPECT_EQ(collectorFor(app), kG1) << app.command << app.fields;
+}
+
+TEST(Injection, KeepsWhatASecretMayHold) {
+  const auto entries = [](const App& app, const std::string& config = "") {
+    const Injection injection =
+        test::play({.now = app, .mode = Mode::InjectSafe, .config = config}).verdict.injection.value();
+    std::string text;
+    for (const kube::EnvVar& entry : injection.inherited) text += fmt::format("[{} {}] ", entry.object, entry.key);
+    return text + injection.toolOptions;
+  };
+  const std::string sources =
+      "envFrom: [{secretRef: {name: db}}, {prefix: DB_, secretRef: {name: other}}, {prefix: JAVA_, configMapRef: "
+      "{name: app}}]";
+  const std::string kept = " $(ERGOGUARD_INHERITED)";
+  EXPECT_EQ(entries({.cpu = "1", .fields = sources}),
+            "[ ] [db JAVA_TOOL_OPTIONS] [app TOOL_OPTIONS] " + kYielding + kept);
+  EXPECT_EQ(entries({.cpu = "1", .options = "-Da", .fields = sources}), kYielding + " -Da");
+  EXPECT_EQ(entries({.cpu = "1", .env = "{name: JAVA_TOOL_OPTIONS, valueFrom: {secretKeyRef: {name: s, key: k}}}"}),
+            "[ ] " + kYielding + kept);
+  const std::string secret = "envFrom: [{secretRef: {name: db}}]";
+  // JDK 25 has no MaxRAMFraction for the percentage to beat.
+  EXPECT_EQ(entries({.cpu = "1", .image = "eclipse-temurin:25", .fields = secret}),
+            "[ ] [db JAVA_TOOL_OPTIONS] " + kYielding + " " + kShare + kept);
+  EXPECT_EQ(entries({.cpu = "1", .fields = secret}, "assume: {secretsHoldOptions: false}"), kG1 + " " + kShare);
+}
+
+TEST(Injection, NeverHidesTheOptionsOfALateImage) {
+  const launch::Facts facts{.lateImages = {kTemurin}, .failedLookups = {"late"}};
+  const ContainerVerdict bare = test::play({.now = {"1"}, .mode = Mode::Inject, .facts = facts}).verdict;
+  EXPECT_FALSE(bare.injection);
+  EXPECT_EQ(bare.skip.value().label, "unknown-image");
+  // The Pod's own entry has hidden them already.
+  EXPECT_TRUE(test::play({.now = {"1", "4Gi", "-Da"}, .mode = Mode::Inject, .facts = facts}).verdict.injection);
+  EXPECT_EQ(injected({"1", "4Gi", "", kUnknownImage}, Mode::Inject, "inject: {requireKnownImage: true}"),
+            "[unknown-image]");
+}
+
+TEST(Injection, DecidesItsOwnFlagsAgainAndLeavesTheOwners) {
+  const auto again = [](const std::string& cpu, const std::string& memory, const std::string& owners) {
+    const std::string ours = kG1 + " " + kShare;
+    const App app{.cpu = cpu,
+                  .memory = memory,
+                  .options = ours + " " + owners,
+                  .annotations = "ergoguard.io/injected: 'app: " + ours + "'"};
+    const auto injection =
+        test::play({.now = app, .mode = Mode::Inject, .config = "inject: {heap: {reserve: 256Mi}}"}).verdict.injection;
+    return injection ? injection->toolOptions : "unchanged";
+  };
+  EXPECT_EQ(again("1", "1Gi", "-Da"), "unchanged");
+  EXPECT_EQ(again("1", "512Mi", "-Da"), kG1 + " -XX:MaxRAMPercentage=50.0 -Da");
+  EXPECT_EQ(again("2", "4Gi", "-Da"), kShare + " -Da");
+  EXPECT_EQ(again("1", "1Gi", "-XX:+UseZGC -Xmx256m"), "-XX:+UseZGC -Xmx256m");
+  EXPECT_EQ(again("1", "512Mi", kShare), kG1 + " " + kShare);
 }
 
 TEST(Injection, FollowsTheConfig) {

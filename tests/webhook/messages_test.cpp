@@ -41,8 +41,7 @@ TEST(Messages, ADenialTakesTheErrorsAndLeavesTheWarnings) {
   decision.verdict.denied = true;
   const std::string reasons =
       "ergoguard: b: grave; fix [y]. ergoguard: b: worse; act [x]. ergoguard: c: grave; fix [y]";
-  EXPECT_EQ(denial(decision),
-            reasons + R"(. To go ahead anyway, as for a rollback, annotate the Pod with ergoguard.io/ignore: "x,y")");
+  EXPECT_EQ(denial(decision), reasons + R"(. To go ahead anyway, annotate the Pod with ergoguard.io/ignore: "x,y")");
   EXPECT_THAT(warnings(decision), ElementsAre("ergoguard: a: mild; mend [w]"));
   decision.mayOptOut = false;
   EXPECT_EQ(denial(decision), reasons);

@@ -5,8 +5,13 @@
 
 namespace ergoguard::policy {
 
-// Decides which flags a HotSpot container gets, and leaves `subject` as it will be with them. `cautious` is
-// inject-safe: no flag that something out of sight could clash with.
-void inject(Subject& subject, bool cautious, const Settings& settings);
+struct Caution {
+  bool safeMode = false;     // No flag that something out of sight could clash with.
+  bool imageIsLate = false;  // Its lookup was due, so its own JAVA_TOOL_OPTIONS must not be hidden unseen.
+};
+
+// Decides which flags a HotSpot container gets, and leaves `subject` as it will be with them. Flags that it has from
+// an earlier pass are decided again.
+void inject(Subject& subject, const Caution& caution, const Settings& settings);
 
 }  // namespace ergoguard::policy

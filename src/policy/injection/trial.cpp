@@ -1,7 +1,11 @@
 #include "policy/injection/trial.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
+
+#include "jvm/collector_limits.h"
+#include "jvm/topic.h"
 
 namespace ergoguard::policy {
 namespace {
@@ -25,32 +29,57 @@ bool keepsOptionsInForce(const jvm::Prediction& before, const jvm::Prediction& a
          after.ignored.size() <= before.ignored.size();
 }
 
+// Whether an option that the model does not check could stop the JVM that `after` describes.
+bool hasRiskyOption(jvm::Jdk jdk, const jvm::Invocation& invocation, const jvm::Prediction& before,
+                    const jvm::Prediction& after) {
+  return std::ranges::any_of(allOptions(invocation), [&](std::string_view option) {
+    if (after.maxHeapBytes > before.maxHeapBytes && mayStopCollector(jdk, jvm::Collector::Serial, option)) return true;
+    const bool isUnchecked =
+        jvm::hasUnknownValue(option) && !jvm::isHarmlessOption(option) && !jvm::namesHeapOrCollector(option);
+    return after.gc != before.gc && (isUnchecked || mayStopCollector(jdk, after.gc, option));
+  });
+}
+
 struct Trial {
   const Scenario& unpatched;
   const Injection& injection;
-  bool cautious;
+  bool safeMode;
+
+  static Skip skipOn(jvm::Jdk jdk, std::string_view label, std::string_view why) {
+    return {label, fmt::format("on JDK {} {}", toString(jdk), why)};
+  }
 
   std::optional<Skip> harmOn(jvm::Jdk jdk, const jvm::Prediction& before, const jvm::Prediction& after) const {
-    const auto skip = [&](std::string_view label, std::string_view why) {
-      return Skip{label, fmt::format("on JDK {} {}", toString(jdk), why)};
-    };
-    if (!after.starts()) return skip("would-not-start", "it would not start: " + after.failure->cause);
-    if (!keepsOptionsInForce(before, after)) return skip("would-drop-options", "it would lose some of its options");
+    if (!after.starts()) return skipOn(jdk, "would-not-start", "it would not start: " + after.failure->cause);
+    if (hasRiskyOption(jdk, unpatched.subject.launch.invocation, before, after))
+      return skipOn(jdk, "would-not-start", fmt::format("one of its options can stop {}", toString(after.gc)));
+    if (!keepsOptionsInForce(before, after))
+      return skipOn(jdk, "would-drop-options", "it would lose some of its options");
     if (injection.collector && after.gc == jvm::Collector::Serial)
-      return skip("no-effect", "the flag would have no effect");
+      return skipOn(jdk, "no-effect", "the flag would have no effect");
     const bool shrinks = after.maxHeapBytes < before.maxHeapBytes;
     const bool futile = jdk == unpatched.jdk && after.maxHeapBytes == before.maxHeapBytes;
-    const bool blind = cautious && after.blindness != jvm::Blindness::None;
+    const bool blind = safeMode && after.blindness != jvm::Blindness::None;
     if (injection.heap && (shrinks || futile || blind))
-      return skip("no-effect", "the heap would not grow within its limit");
+      return skipOn(jdk, "no-effect", "the heap would not grow within its limit");
+    return harmToOthersOn(jdk);
+  }
+
+  std::optional<Skip> harmToOthersOn(jvm::Jdk jdk) const {
+    for (const launch::OtherJvm& other : unpatched.subject.launch.otherJvms) {
+      const jvm::Prediction before = predict(jdk, other.invocation, unpatched.machine);
+      const jvm::Prediction after = predict(jdk, withFlags(other.invocation, injection.flags), unpatched.machine);
+      if (before.starts() && (!after.starts() || hasRiskyOption(jdk, other.invocation, before, after)))
+        return skipOn(jdk, "would-not-start", "another JVM in the container might not start");
+    }
     return std::nullopt;
   }
 };
 
 }  // namespace
 
-tl::expected<Patched, Skip> tryFlags(const Scenario& unpatched, const Injection& injection, bool cautious) {
-  const Trial trial{unpatched, injection, cautious};
+tl::expected<Patched, Skip> tryFlags(const Scenario& unpatched, const Injection& injection, bool safeMode) {
+  const Trial trial{unpatched, injection, safeMode};
   const launch::Launch& launch = unpatched.subject.launch;
   Patched patched{withFlags(launch.invocation, injection.flags)};
   patched.prediction = predict(unpatched.jdk, patched.invocation, unpatched.machine);

@@ -12,7 +12,7 @@ Observations checkAnnotations(const Situation& situation) {
   const Subject& subject = situation.now.subject;
   std::vector<std::string> faults = subject.launch.faults;
   if (subject.launch.isJvm()) {
-    const OptOut optOut = readOptOut(subject.pod, subject.container);
+    const OptOut& optOut = subject.optOut;
     if (optOut.fault) faults.push_back(*optOut.fault);
     const auto unknown = std::ranges::find(optOut.rules, nullptr, findRule);
     if (unknown != optOut.rules.end())

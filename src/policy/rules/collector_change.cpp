@@ -19,7 +19,8 @@ Observations checkCollectorChange(const Situation& situation) {
 
   const std::string change =
       fmt::format("GC changes {} -> {} ({})", toString(was), toString(is), describeEdit(before, now));
-  const std::string message = timed(situation, change, toString(was));
+  const std::string message =
+      timed(situation, change, [](const jvm::Prediction& running) { return std::string(toString(running.gc)); });
   if (now.fallsToSerial()) {
     return {{.message = message + serialCaveats(now),
              .remedy = leaveSerial(situation, was == jvm::Collector::Parallel ? was : jvm::Collector::G1),

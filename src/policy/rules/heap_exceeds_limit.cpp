@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "jvm/numbers.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -6,14 +7,24 @@ namespace ergoguard::policy {
 namespace {
 
 Observations checkRunningHeap(const Situation& situation, std::int64_t limit) {
-  const std::int64_t running = situation.before->prediction.maxHeapBytes;
-  if (running < limit) return {};
+  if (limit >= situation.before->machine.limits.memoryBytes.value_or(jvm::kHugeBytes)) return {};
+  const Remedy remedy{"edit the template instead, so that new Pods start at the new size"};
+  const std::string next = formatBytes(situation.now.prediction.maxHeapBytes);
+  const std::optional<std::int64_t> running = situation.runningHeap();
+  if (!running) {
+    return {{.message = fmt::format("the Pod was resized before, so the running JVM's heap is unknown, and may be "
+                                    "above the new limit of {}; at the next restart it gets {}",
+                                    formatBytes(limit), next),
+             .remedy = remedy,
+             .atMost = Severity::Warning}};
+  }
+  if (*running < limit) return {};
   return {
       {.message = fmt::format(
            "the running JVM keeps its {} heap for now, at or above the new limit of {}; at the next restart it gets {}",
-           formatBytes(running), formatBytes(limit), formatBytes(situation.now.prediction.maxHeapBytes)),
-       .remedy = {"edit the template instead, so that new Pods start at the new size"},
-       .extent = running - limit}};
+           formatBytes(*running), formatBytes(limit), next),
+       .remedy = remedy,
+       .extent = *running - limit}};
 }
 
 Observations checkHeapExceedsLimit(const Situation& situation) {
@@ -45,7 +56,8 @@ const Rule kHeapExceedsLimit = {
     .summary = "The maximum heap is at or above the memory limit.",
     .reason =
         "The JVM grows its heap rather than collect hard, so the kernel kills the container before Java sees any "
-        "shortage. A running JVM keeps its maximum heap through an in-place resize, so there the old heap counts, "
+        "shortage. A running JVM keeps its maximum heap through an in-place resize, so there the heap that it started "
+        "with counts, "
         "unless resizePolicy restarts the container.",
     .example = "the 2Gi heap from -Xmx2g in JAVA_TOOL_OPTIONS is at or above the memory limit of 1Gi",
     .remedy = "Size the heap as a share of the limit, or raise the limit. In place of a resize, edit the template.",

@@ -13,7 +13,7 @@ Observations checkHeapHeadroom(const Situation& situation) {
   const std::optional<std::int64_t> limit = now.machine.limits.memoryBytes;
   const std::optional<jvm::Option>& option = now.prediction.heapOption;
   if (!limit || !now.heapKnown() || !ownerWrote(option)) return {};
-  const std::int64_t running = situation.keepsRunning() ? situation.before->prediction.maxHeapBytes : 0;
+  const std::int64_t running = situation.keepsRunning() ? situation.runningHeap().value_or(0) : 0;
   const std::int64_t heap = std::max(now.prediction.maxHeapBytes, running);
   const std::int64_t outside = *limit - heap;
   if (outside <= 0 || leavesRoom(heap, *limit)) return {};

@@ -18,7 +18,10 @@ Observations checkHeapShrink(const Situation& situation) {
   const std::string change =
       fmt::format("heap shrinks {} -> {} ({})", formatBytes(was), formatBytes(is), describeEdit(before, now));
   const bool canGrow = !option && now.machine.limits.memoryBytes && is < *now.machine.limits.memoryBytes / 3;
-  return {{.message = timed(situation, change, fmt::format("its {} heap", formatBytes(was))),
+  return {{.message = timed(situation, change,
+                            [](const jvm::Prediction& running) {
+                              return fmt::format("its {} heap", formatBytes(running.maxHeapBytes));
+                            }),
            .remedy = canGrow ? Remedy{setFlag(situation, fittingHeapFlag(situation))}
                              : Remedy{fmt::format("check that the live data fits in {}", formatBytes(is)),
                                       {"allow more memory"}}}};

@@ -21,7 +21,9 @@ const Rule kLookupFailed = {
     .scope = Scope::AnyJvm,
     .check = checkFailedLookups,
     .summary = "A lookup failed or was late, and there is no earlier answer.",
-    .reason = "The container is judged without that fact, and inject acts as inject-safe.",
+    .reason =
+        "The container is judged without that fact, and inject acts as inject-safe. Nothing is injected that could "
+        "hide a late image's own JAVA_TOOL_OPTIONS.",
     .example = "judged without a lookup that failed: image shop/orders:1: timed out",
     .remedy = "Check the registry or API server, and ergoguard's credentials for it.",
     .isNote = true,

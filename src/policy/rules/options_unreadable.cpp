@@ -24,7 +24,7 @@ const Rule kOptionsUnreadable = {
     .summary = "A source of options cannot be read, so the prediction is partial.",
     .reason =
         "Options in a Secret, in a ConfigMap that ergoguard was not given, or in a file inside the image can change "
-        "the result. Errors that they could undo become warnings, and nothing is injected.",
+        "the result. Errors that they could undo become warnings, and only flags that yield are injected.",
     .example = "the prediction is partial: JAVA_TOOL_OPTIONS from Secret jvm cannot be read",
     .remedy =
         "Keep heap and collector options in the manifest. For a ConfigMap, pass it to check, or turn on cluster "

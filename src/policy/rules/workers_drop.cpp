@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -14,7 +15,9 @@ Observations checkWorkersDrop(const Situation& situation) {
 
   const std::string change =
       fmt::format("GC workers drop {} -> {} ({})", was, is, describeEdit(*situation.before, situation.now));
-  return {{.message = timed(situation, change, fmt::format("its {} GC workers", was)),
+  return {{.message = timed(
+               situation, change,
+               [](const jvm::Prediction& running) { return "its " + counted(running.parallelGCThreads, "GC worker"); }),
            .remedy = {"expect longer pauses", {"allow more CPU"}}}};
 }
 

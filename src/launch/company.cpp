@@ -1,0 +1,39 @@
+#include "launch/company.h"
+
+namespace ergoguard::launch {
+namespace {
+
+constexpr std::string_view kReadsVersion = "a script reads java -version, before which the variable would add a line";
+
+bool sets(const ContainerContext& context, const Family& family, std::string_view name) {
+  return context.environment.find(name) != nullptr ||
+         (family.environment != nullptr && family.environment->contains(name));
+}
+
+}  // namespace
+
+void findCompany(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
+                 Launch& launch) {
+  using enum Knowledge::State;
+  Knowledge& way = launch.wayIn;
+  if (traced.ranLoginShell) way.lowerTo(Unseen);
+  if (traced.readsVersion) way.lowerTo(OutOfReach, std::string(kReadsVersion));
+  if (sets(context, family, "BASH_ENV")) way.lowerTo(Hinted, "BASH_ENV runs a script first");
+
+  for (const JvmStart* side : sideStarts(traced)) launch.otherJvms.push_back({side->options.invocation});
+  // A JVM that is only guessed at is one of the unknown programs.
+  const int otherPrograms = traced.unknownPrograms - (start.guessed ? 1 : 0) + traced.runnersOfPrograms;
+  if (otherPrograms > 0 || !launch.otherJvms.empty()) way.lowerTo(Hinted, "its command may start another JVM");
+
+  for (const kube::Handler& handler : context.container.handlers) {
+    Trace handled = trace(context, family, handler);
+    if (handled.readsVersion) way.lowerTo(OutOfReach, std::string(kReadsVersion));
+    if (!handled.starts.empty() || handled.unknownPrograms + handled.runnersOfPrograms > 0 || handled.ranUnseenCode)
+      way.lowerTo(Hinted, "a probe or hook may start another JVM");
+    for (JvmStart& other : handled.starts) {
+      if (!other.guessed) launch.otherJvms.push_back({std::move(other.options.invocation), handler.isProbe});
+    }
+  }
+}
+
+}  // namespace ergoguard::launch

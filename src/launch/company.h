@@ -1,0 +1,12 @@
+#pragma once
+
+#include "launch/trace.h"
+
+namespace ergoguard::launch {
+
+// Everything in a container inherits JAVA_TOOL_OPTIONS: probes, hooks, and programs that run before java. This finds
+// what of that is or may be a JVM, fills in `otherJvms`, and lowers `wayIn`.
+void findCompany(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
+                 Launch& launch);
+
+}  // namespace ergoguard::launch

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "image/profile.h"
+#include "jvm/jdk.h"
+
+namespace ergoguard::launch {
+
+struct Settings {
+  jvm::Jdk assumedJdk;
+  std::vector<image::Profile> profiles;    // The user's, tried before the built-in ones.
+  bool allowOptOut = true;                 // Whether `ergoguard.io/jvm: "false"` counts.
+  std::optional<bool> secretsHoldOptions;  // What the config states of Secrets behind envFrom.
+};
+
+}  // namespace ergoguard::launch

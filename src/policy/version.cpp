@@ -1,0 +1,78 @@
+#include "policy/version.h"
+
+#include <algorithm>
+
+#include "policy/injection/injector.h"
+
+namespace ergoguard::policy {
+namespace {
+
+std::string rangeThatLimits(const kube::Resources& own, const std::vector<kube::LimitRange>& ranges) {
+  const auto found = std::ranges::find_if(ranges, [&](const kube::LimitRange& range) {
+    return (!own.cpuLimitMillis && range.defaults.cpuLimitMillis) ||
+           (!own.memoryLimitBytes && range.defaults.memoryLimitBytes);
+  });
+  return found == ranges.end() ? "" : found->name;
+}
+
+}  // namespace
+
+Version::Version(const kube::Workload& workload, const launch::Facts& facts, const Request& request,
+                 const Settings& settings)
+    : workload_(workload),
+      defaulted_(request.stage == Stage::Planned && !facts.limitRanges.empty()
+                     ? std::optional(withDefaults(workload.pod, facts.limitRanges))
+                     : std::nullopt),
+      facts_(facts),
+      request_(request),
+      settings_(settings),
+      analyzer_(pod(), facts, settings.launch, request.isAbandoned),
+      recordedLimits_(kube::readOriginalLimits(pod())) {}
+
+Subject Version::subjectWith(std::size_t index, launch::Launch launch) const {
+  Subject subject = subjectOf(pod(), pod().containers[index], std::move(launch), settings_.node);
+  if (defaulted_) subject.limitRange = rangeThatLimits(workload_.pod.containers[index].resources, facts_.limitRanges);
+  // `rollout undo` brings back the earlier revision's annotations, so the one on the object that it replaces counts
+  // too.
+  for (const kube::Workload* annotated : {&request_.workload, request_.previous}) {
+    if (annotated != nullptr && (annotated == &workload_ || &workload_ == &request_.workload))
+      addIgnoredRules(annotated->annotations, subject.container, subject.optOut);
+  }
+  const bool injects = request_.mode == Mode::Inject || request_.mode == Mode::InjectSafe;
+  if (!injects || subject.launch.runtime != image::Runtime::HotSpot) return subject;
+
+  const Caution caution{.safeMode = request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty(),
+                        .imageIsLate = facts_.lateImages.contains(subject.container.image)};
+  if (request_.stage == Stage::Planned) inject(subject, caution, settings_);
+  if (request_.stage == Stage::Admitted && likelyScenario(subject).fallsToSerial()) {
+    // Validation then words the finding as mutation did, and the API server shows it once.
+    Subject injected = subject;
+    inject(injected, caution, settings_);
+    subject.skip = std::move(injected.skip);
+  }
+  return subject;
+}
+
+std::optional<Subject> Version::asStarted(const Subject& present) const {
+  if (present.container.startedWith == kube::StartedWith::Present) return present;
+  const std::optional<kube::Resources> original = originalLimits(present.container);
+  if (!original || present.container.startedWith == kube::StartedWith::Unknown) return std::nullopt;
+  Subject started = present;
+  started.machine.limits = {original->cpuLimitMillis, original->cpuRequestMillis, original->memoryLimitBytes};
+  started.prediction = predict(started.launch.jdk.likely, started.launch.invocation, started.machine);
+  return started;
+}
+
+std::optional<kube::Resources> Version::originalLimits(const kube::Container& container) const {
+  if (const auto recorded = recordedLimits_.find(container.name); recorded != recordedLimits_.end())
+    return kube::parseLimits(recorded->second);
+  if (facts_.ownerTemplate == nullptr) return std::nullopt;
+  const std::vector<kube::Container>& planned = facts_.ownerTemplate->containers;
+  const auto found = std::ranges::find(planned, container.name, &kube::Container::name);
+  if (found == planned.end()) return std::nullopt;
+  // A limit that the template lacks came from a LimitRange, whose default may have changed since.
+  const kube::Resources limits = effectiveResources(*facts_.ownerTemplate, *found);
+  return limits.memoryLimitBytes ? std::optional(limits) : std::nullopt;
+}
+
+}  // namespace ergoguard::policy

@@ -1,0 +1,26 @@
+#include "policy/waivers.h"
+
+#include <algorithm>
+
+#include "base/date.h"
+
+namespace ergoguard::policy {
+
+void applyWaivers(const Request& request, const Settings& settings, const Subject& subject, ContainerVerdict& verdict) {
+  std::vector<Finding> kept;
+  for (Finding& finding : verdict.findings) {
+    if (settings.launch.allowOptOut && std::ranges::count(subject.optOut.rules, finding.rule) > 0) continue;
+    const Exception* exception =
+        findException(settings.exceptions, finding.rule, request.workload, subject.container, request.today);
+    const std::string until = exception != nullptr && exception->until ? formatDate(*exception->until) : "";
+    if (exception != nullptr && exception->holdsOn(request.today)) {
+      verdict.excepted.push_back({std::move(finding), exception->reason, until});
+      continue;
+    }
+    if (exception != nullptr) finding.message += fmt::format(" (its exception expired on {})", until);
+    kept.push_back(std::move(finding));
+  }
+  verdict.findings = std::move(kept);
+}
+
+}  // namespace ergoguard::policy
