@@ -98,17 +98,23 @@ def cgroup_files(case: Case) -> dict[str, object]:
     return files | {f"sys/fs/cgroup/{name}": value for name, value in values.items()}
 
 
+def pod_environment(case: Case, root: Path) -> dict[str, str]:
+    """Writes the case's cgroup files under `root`, and gives the whole env of a process that sees them."""
+    case = DEFAULT_NODE | case
+    for name, value in cgroup_files(case).items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{value}\n")
+    env: dict[str, str] = case.get("env", {})
+    return env | {
+        "LD_PRELOAD": str(preload_library()), "FAKE_NODE_ROOT": str(root), "FAKE_NODE_CGROUP": str(case["cgroup"]),
+        "FAKE_NODE_CPUS": str(case["nodeCpus"]), "FAKE_NODE_MEMORY": str(case["nodeMemoryBytes"])}
+
+
 def run_in_pod(command: Sequence[str | Path], case: Case) -> subprocess.CompletedProcess[str]:
     """Runs any command with the case's limits and env, and nothing else in its env. Both streams go to stdout."""
-    case = DEFAULT_NODE | case
     with tempfile.TemporaryDirectory() as root:
-        for name, value in cgroup_files(case).items():
-            path = Path(root, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(f"{value}\n")
-        env = case.get("env", {}) | {
-            "LD_PRELOAD": str(preload_library()), "FAKE_NODE_ROOT": root, "FAKE_NODE_CGROUP": str(case["cgroup"]),
-            "FAKE_NODE_CPUS": str(case["nodeCpus"]), "FAKE_NODE_MEMORY": str(case["nodeMemoryBytes"])}
+        env = pod_environment(case, Path(root))
         return subprocess.run(command, env=env, cwd=root, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, errors="replace", timeout=120)
 
