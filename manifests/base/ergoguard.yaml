@@ -186,10 +186,14 @@ webhooks:
       - name: not-a-mirror-pod
         expression: >-
           !has(object.metadata.annotations) || !('kubernetes.io/config.mirror' in object.metadata.annotations)
+      - name: new-or-applied-again
+        expression: >-
+          request.operation == 'CREATE' || (has(oldObject.metadata.annotations) &&
+          'ergoguard.io/injected' in oldObject.metadata.annotations && object.spec != oldObject.spec)
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
         resources: [pods]
         scope: Namespaced
   - name: inject-safe.ergoguard.io
@@ -216,10 +220,14 @@ webhooks:
       - name: not-a-mirror-pod
         expression: >-
           !has(object.metadata.annotations) || !('kubernetes.io/config.mirror' in object.metadata.annotations)
+      - name: new-or-applied-again
+        expression: >-
+          request.operation == 'CREATE' || (has(oldObject.metadata.annotations) &&
+          'ergoguard.io/injected' in oldObject.metadata.annotations && object.spec != oldObject.spec)
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
         resources: [pods]
         scope: Namespaced
 ---

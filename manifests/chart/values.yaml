@@ -4,7 +4,7 @@ defaultMode: warn
 # Never reviewed, whatever their label. kube-system and the release's own namespace are always left out.
 excludedNamespaces: []
 
-# The config file: assume, rules, allowOptOut, inject and profiles. Running Pods reload it.
+# The config file: assume, rules, allowOptOut, exceptions, inject and profiles. Running Pods reload it.
 config: {}
 
 # Kinds with a pod template, beyond the built-in ones, Argo Rollouts and Knative Services.
@@ -14,9 +14,12 @@ customKinds: []
 lookups:
   # The deadline for one review's lookups: at most half of webhook.timeoutSeconds.
   timeout: 1s
-  # Reads ConfigMaps and LimitRanges. Only this gives the Pods a token and a role.
+  # Only these two give the Pods a token and a role. Each works without the other.
   cluster:
+    # Reads ConfigMaps and LimitRanges.
     enabled: false
+    # Lists ReplicaSets and ControllerRevisions, so that enforce lets a rollback through.
+    rollbacks: false
   # Reads image configs, from the listed registries only.
   images:
     enabled: false

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include "base/json_writer.h"
 #include "base/text.h"
 
 namespace ergoguard {
@@ -129,6 +130,20 @@ std::optional<std::int64_t> Json::integer() const {
     if (const auto value = parseInteger(text)) return *value;
     return fail("expected a whole number, found {}", inQuotes(text));
   });
+}
+
+std::string Json::canonical() const {
+  if (!isObject() && !isArray()) return present_ ? simdjson::minify(element()) : "null";
+  std::vector<std::string> parts;
+  if (isArray()) {
+    for (const Json& item : items()) parts.push_back(item.canonical());
+    return "[" + join(parts, ",") + "]";
+  }
+  for (const auto& [key, value] : fields()) {
+    if (value) parts.push_back(fmt::format("{}:{}", JsonWriter().text(key).finish(), value.canonical()));
+  }
+  std::ranges::sort(parts);
+  return "{" + join(parts, ",") + "}";
 }
 
 void Json::allowOnly(const std::vector<std::string_view>& keys) const {

@@ -48,6 +48,9 @@ class Json {
   std::optional<bool> boolean() const;
   std::optional<std::int64_t> integer() const;
 
+  // As JSON, with sorted keys and no member that is null, so that equal values give equal texts.
+  std::string canonical() const;
+
   // The text through `parse`, a function from string_view to a Result, whose error is placed here.
   template <typename Parse>
   auto as(Parse parse) const -> std::optional<typename decltype(parse(std::string_view()))::value_type> {

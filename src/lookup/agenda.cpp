@@ -29,6 +29,10 @@ void record(launch::Facts& facts, const std::string& /*namespaceName*/, const Li
   facts.limitRanges = answer.ranges;
 }
 
+void record(launch::Facts& facts, const std::string& /*workloadName*/, const RevisionAnswer& answer) {
+  if (answer.revision) facts.ownerTemplate = answer.revision->limits;
+}
+
 }  // namespace
 
 void Agenda::add(std::string_view kind, std::string_view name, const std::function<std::optional<Question>()>& ask) {
@@ -40,6 +44,14 @@ void Agenda::add(std::string_view kind, std::string_view name, const std::functi
   if (overflowed_) return;
   tickets_.push_back(cache_.ask(*question));
   topics_.emplace_back(kind, name);
+}
+
+std::optional<Revision> Agenda::revision() const {
+  for (const Cache::Ticket& ticket : tickets_) {
+    const Result<Answer> answer = cache_.answer(ticket);
+    if (const auto* found = answer ? std::get_if<RevisionAnswer>(&*answer) : nullptr) return found->revision;
+  }
+  return std::nullopt;
 }
 
 launch::Facts Agenda::facts() const {

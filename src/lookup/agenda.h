@@ -26,6 +26,7 @@ class Agenda {
   bool await(std::chrono::steady_clock::time_point deadline) const { return cache_.await(tickets_, deadline); }
 
   launch::Facts facts() const;
+  std::optional<Revision> revision() const;
 
  private:
   Cache& cache_;

@@ -28,6 +28,10 @@ std::size_t weigh(const LimitRangesAnswer& answer) {
   return answer.ranges.size() * (kItemOverhead + sizeof(kube::LimitRange));
 }
 
+std::size_t weigh(const RevisionAnswer& answer) {
+  return answer.revision ? answer.revision->limits->containers.size() * (kItemOverhead + sizeof(kube::Container)) : 0;
+}
+
 }  // namespace
 
 std::size_t bytesOf(const Answer& answer) {

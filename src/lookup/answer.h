@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "kube/namespace_objects.h"
 #include "launch/facts.h"
+#include "lookup/revisions.h"
 
 namespace ergoguard::lookup {
 
@@ -23,7 +25,11 @@ struct LimitRangesAnswer {
   std::vector<kube::LimitRange> ranges;
 };
 
-using Answer = std::variant<ImageAnswer, ConfigMapAnswer, LimitRangesAnswer>;
+struct RevisionAnswer {
+  std::optional<Revision> revision;
+};
+
+using Answer = std::variant<ImageAnswer, ConfigMapAnswer, LimitRangesAnswer, RevisionAnswer>;
 
 // About how much memory it holds.
 std::size_t bytesOf(const Answer& answer);

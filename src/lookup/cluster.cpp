@@ -89,8 +89,24 @@ std::optional<Question> Cluster::limitRanges(const std::string& namespaceName) {
                   }};
 }
 
+// Its key is its own, so it is never given an earlier answer or failure: a rollback may follow its rollout at once.
+std::optional<Question> Cluster::revision(const RevisionQuery& query) {
+  if (!isObjectName(query.namespaceName)) return std::nullopt;
+  const std::string path = fmt::format("/apis/apps/v1/namespaces/{}/{}?{}", query.namespaceName,
+                                       query.inReplicaSets ? "replicasets" : "controllerrevisions", query.selector);
+  const auto read = [query](const http::Response& response) {
+    return readObject(response, query.inReplicaSets ? "ReplicaSetList" : "ControllerRevisionList",
+                      [&](const Json& list) { return RevisionAnswer{findRevision(query, list)}; });
+  };
+  return Question{
+      fmt::format("revision {}", ++revisionQuestions_),
+      kApiServer,
+      {},
+      [this, path, read](const auto& /*lastGood*/, const http::Budget& budget) { return get(path, budget, read); }};
+}
+
 Result<Answer> Cluster::get(const std::string& path, const http::Budget& budget,
-                            Result<Answer> (*read)(const http::Response&)) {
+                            const std::function<Result<Answer>(const http::Response&)>& read) {
   const http::Outcome response =
       send({.url = {server_, path}, .accept = "application/json", .authorization = authorization_.current()},
            trust_.current(), budget);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -9,7 +12,7 @@
 
 namespace ergoguard::lookup {
 
-// The API server's client. It can make two requests: get a ConfigMap, and list a namespace's LimitRanges.
+// The API server's client. It can get a ConfigMap, and list a namespace's LimitRanges or revisions.
 class Cluster {
  public:
   Result<void> open(const ClusterSettings& settings);
@@ -17,14 +20,16 @@ class Cluster {
   // Nothing for a name that no object can have, so no name changes the shape of a request's path.
   std::optional<Question> configMap(const std::string& namespaceName, const std::string& name);
   std::optional<Question> limitRanges(const std::string& namespaceName);
+  std::optional<Question> revision(const RevisionQuery& query);
 
  private:
   Result<Answer> get(const std::string& path, const http::Budget& budget,
-                     Result<Answer> (*read)(const http::Response&));
+                     const std::function<Result<Answer>(const http::Response&)>& read);
 
   http::Origin server_;
   ReloadedFile<std::string> authorization_;
   ReloadedFile<http::Trust> trust_;
+  std::atomic<std::uint64_t> revisionQuestions_ = 0;
 };
 
 }  // namespace ergoguard::lookup

@@ -36,6 +36,7 @@ std::set<std::string_view> configMapsInVariables(const kube::Pod& pod) {
 struct Sources {
   std::chrono::milliseconds timeout;
   std::optional<Cluster> cluster;
+  std::optional<Cluster> revisions;
   std::optional<Registries> registries;
 };
 
@@ -69,6 +70,21 @@ class CachedInquiry final : public Inquiry {
     deadline_ = std::max(deadline_, http::Clock::now() + sources_.timeout / 4);
     return true;
   }
+
+  bool addRevision(const kube::Workload& workload,
+                   const std::function<std::optional<RevisionQuery>()>& query) override {
+    if (!sources_.revisions || std::exchange(hasRevision_, true)) return false;
+    const std::size_t before = agenda_.size();
+    agenda_.add("revisions of", workload.name, [&]() -> std::optional<Question> {
+      const std::optional<RevisionQuery> wanted = query();
+      return wanted && sources_.revisions ? sources_.revisions->revision(*wanted) : std::nullopt;
+    });
+    if (agenda_.size() == before) return false;
+    deadline_ = std::max(deadline_, http::Clock::now() + sources_.timeout / 2);
+    return true;
+  }
+
+  std::optional<Revision> revision() const override { return agenda_.revision(); }
 
   bool isOver() const override { return http::Clock::now() >= deadline_ || agenda_.await({}); }
 
@@ -109,6 +125,7 @@ class CachedInquiry final : public Inquiry {
   Agenda agenda_;
   http::Clock::time_point deadline_;
   bool hasMounts_ = false;
+  bool hasRevision_ = false;
 };
 
 class CachedLookups final : public Lookups {
@@ -119,12 +136,13 @@ class CachedLookups final : public Lookups {
   Result<void> open(const Settings& settings) {
     Result<void> opened;
     if (settings.cluster.enabled) opened = sources_.cluster.emplace().open(settings.cluster);
+    if (opened && settings.cluster.rollbacks) opened = sources_.revisions.emplace().open(settings.cluster);
     if (opened && settings.images.enabled) opened = sources_.registries.emplace().open(settings.images);
     return opened;
   }
 
   std::unique_ptr<Inquiry> inquire(const kube::Workload& workload, const kube::Workload* previous) override {
-    if (!sources_.cluster && !sources_.registries) return nullptr;
+    if (!sources_.cluster && !sources_.revisions && !sources_.registries) return nullptr;
     return std::make_unique<CachedInquiry>(sources_, cache_, workload, previous);
   }
 

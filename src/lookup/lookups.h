@@ -3,11 +3,13 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "base/result.h"
 #include "http/memory_budget.h"
 #include "kube/workload.h"
 #include "launch/facts.h"
+#include "lookup/revisions.h"
 #include "lookup/settings.h"
 
 namespace ergoguard::lookup {
@@ -23,6 +25,11 @@ class Inquiry {
 
   // Asks for the mounted ConfigMaps too. False if that adds nothing.
   virtual bool addMounts(const kube::Workload& workload, const kube::Workload* previous) = 0;
+
+  // Asks for one revision too, the first time only, and only where the settings allow. False if that adds nothing.
+  virtual bool addRevision(const kube::Workload& workload,
+                           const std::function<std::optional<RevisionQuery>()>& query) = 0;
+  virtual std::optional<Revision> revision() const = 0;
 
   // Whether each lookup has ended, or the time for them has.
   virtual bool isOver() const = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,6 +39,7 @@ struct Decision {
   std::string patch;             // A JSON Patch, or empty.
   std::optional<Error> failure;  // Why the review could not be evaluated.
   std::vector<std::string> failedLookups;
+  std::optional<std::int64_t> returnsTo;  // The revision that spared it a denial.
   bool mayOptOut = true;
 
   Outcome outcome() const;

@@ -60,8 +60,9 @@ std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   return line(printable(finding.message, room - runesIn(step)), step);
 }
 
-std::vector<std::string> findingLines(const std::vector<PlacedFinding>& found, std::size_t maxRunes) {
-  const std::size_t shown = found.size() <= kMaxWarnings ? found.size() : kMaxWarnings - 1;
+std::vector<std::string> findingLines(const std::vector<PlacedFinding>& found, std::size_t maxRunes,
+                                      std::size_t maxLines = kMaxWarnings) {
+  const std::size_t shown = found.size() <= maxLines ? found.size() : maxLines - 1;
   std::vector<std::string> lines;
   lines.reserve(shown + 1);
   for (std::size_t index = 0; index < shown; ++index) lines.push_back(findingLine(found[index], maxRunes));
@@ -80,7 +81,11 @@ std::vector<std::string> warnings(const Decision& decision) {
   std::vector<PlacedFinding> found;
   if (!decision.verdict.denied) collect(found, decision.verdict, Severity::Error);
   collect(found, decision.verdict, Severity::Warning);
-  return findingLines(found, kMaxWarningRunes);
+  if (!decision.returnsTo) return findingLines(found, kMaxWarningRunes);
+  std::vector<std::string> lines = findingLines(found, kMaxWarningRunes, kMaxWarnings - 1);
+  lines.push_back(fmt::format("ergoguard: not denied, as this is a rollback to revision {} of the {}",
+                              *decision.returnsTo, decision.envelope.kind));
+  return lines;
 }
 
 std::string denial(const Decision& decision) {
@@ -108,10 +113,10 @@ std::string denial(const Decision& decision) {
       !isPlain(workload.namespaceName))
     return fmt::format(R"({}. To go ahead anyway, annotate the {} with ergoguard.io/ignore: "{}")", reasons,
                        printable(workload.kind, 63), ids);
-  return fmt::format(
-      "{}. To go ahead anyway, as for a rollback, first run this, which causes no rollout: kubectl -n {} annotate "
-      "--overwrite {}/{} ergoguard.io/ignore={}",
-      reasons, workload.namespaceName, resource, workload.name, ids);
+  return fmt::format("{}. To go ahead anyway, {}: kubectl annotate -n {} --overwrite {}/{} ergoguard.io/ignore={}",
+                     reasons,
+                     workload.isPod() ? "first run" : "as for a rollback, first run this, which causes no rollout",
+                     workload.namespaceName, resource, workload.name, ids);
 }
 
 }  // namespace ergoguard::webhook

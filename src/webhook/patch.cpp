@@ -69,14 +69,10 @@ bool stillHas(const kube::Container& container, std::string_view flags) {
   return entry != nullptr && policy::withoutWords(entry->value, flags) != entry->value;
 }
 
-struct Records {
+kube::StringMap recordsFor(const kube::Pod& pod, const policy::Verdict& verdict) {
+  const kube::ByContainer earlier = kube::readInjected(pod);
   std::string injected;
   std::string limits;
-};
-
-Records recordsFor(const kube::Pod& pod, const policy::Verdict& verdict) {
-  const kube::ByContainer earlier = kube::readInjected(pod);
-  Records records;
   const auto add = [](std::string& record, const kube::Container& container, std::string_view text) {
     if (!text.empty()) record.append(record.empty() ? "" : "; ").append(container.name).append(": ").append(text);
   };
@@ -84,44 +80,42 @@ Records recordsFor(const kube::Pod& pod, const policy::Verdict& verdict) {
     const kube::Container& container = *judged.container;
     const auto kept = earlier.find(container.name);
     if (judged.injection) {
-      add(records.injected, container, judged.injection->flags);
+      add(injected, container, judged.injection->flags);
     } else if (kept != earlier.end() && stillHas(container, kept->second)) {
-      add(records.injected, container, kept->second);
+      add(injected, container, kept->second);
     }
-    if (judged.prediction) add(records.limits, container, kube::describeLimits(effectiveResources(pod, container)));
+    if (judged.prediction) add(limits, container, kube::describeLimits(effectiveResources(pod, container)));
   }
-  return records;
-}
-
-bool hasRoomFor(const kube::StringMap& annotations, const Records& records) {
-  std::size_t bytes =
-      kube::kInjectedRecord.size() + records.injected.size() + kube::kLimitsRecord.size() + records.limits.size();
-  for (const auto& [key, value] : annotations)
-    bytes += key == kube::kInjectedRecord || key == kube::kLimitsRecord ? 0 : key.size() + value.size();
-  return bytes <= kMaxAnnotationBytes;
-}
-
-void setRecords(JsonWriter& patch, const Json& metadata, const Records& records) {
-  if (!metadata) beginAdd(patch, "/metadata").open('{').close('}').close('}');
-  if (!metadata["annotations"]) beginAdd(patch, "/metadata/annotations").open('{').close('}').close('}');
-  const auto pathOf = [](std::string_view key) { return "/metadata/annotations/" + replaceAll(key, "/", "~1"); };
-  static const std::string kInjectedPath = pathOf(kube::kInjectedRecord);
-  static const std::string kLimitsPath = pathOf(kube::kLimitsRecord);
-  beginAdd(patch, kInjectedPath).text(records.injected).close('}');
-  beginAdd(patch, kLimitsPath).text(records.limits).close('}');
+  return {{std::string(kube::kInjectedRecord), std::move(injected)},
+          {std::string(kube::kLimitsRecord), std::move(limits)}};
 }
 
 }  // namespace
+
+bool hasRoomFor(const kube::StringMap& annotations, const kube::StringMap& records) {
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : records) bytes += key.size() + value.size();
+  for (const auto& [key, value] : annotations) bytes += records.contains(key) ? 0 : key.size() + value.size();
+  return bytes <= kMaxAnnotationBytes;
+}
+
+void addAnnotations(JsonWriter& patch, const Json& metadata, const kube::StringMap& records) {
+  if (!metadata) beginAdd(patch, "/metadata").open('{').close('}').close('}');
+  if (!metadata["annotations"]) beginAdd(patch, "/metadata/annotations").open('{').close('}').close('}');
+  for (const auto& [key, value] : records) {
+    beginAdd(patch, "/metadata/annotations/" + replaceAll(key, "/", "~1")).text(value).close('}');
+  }
+}
 
 std::string patchFor(const Json& object, const kube::Pod& pod, const policy::Verdict& verdict) {
   const bool injects = std::ranges::any_of(
       verdict.containers, [](const policy::ContainerVerdict& judged) { return judged.injection.has_value(); });
   const auto recordedLimits = pod.annotations.find(kube::kLimitsRecord);
   if (!injects && recordedLimits == pod.annotations.end()) return "";
-  const Records records = recordsFor(pod, verdict);
+  const kube::StringMap records = recordsFor(pod, verdict);
   const bool hasRoom = hasRoomFor(pod.annotations, records);
   // Another webhook may have changed the limits since an earlier pass, and not by enough to change the flags.
-  if (!injects && (recordedLimits->second == records.limits || !hasRoom)) return "";
+  if (!injects && (recordedLimits->second == records.at(recordedLimits->first) || !hasRoom)) return "";
 
   JsonWriter patch;
   patch.open('[');
@@ -129,7 +123,7 @@ std::string patchFor(const Json& object, const kube::Pod& pod, const policy::Ver
     if (!judged.injection) continue;
     setToolOptions(patch, judged.container->pointer.substr(pod.pointer.size()), *judged.container, *judged.injection);
   }
-  if (hasRoom) setRecords(patch, object["metadata"], records);
+  if (hasRoom) addAnnotations(patch, object["metadata"], records);
   return patch.close(']').finish();
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/json.h"
+#include "base/json_writer.h"
 #include "kube/workload.h"
 #include "policy/verdict.h"
 
@@ -12,5 +13,11 @@ namespace ergoguard::webhook {
 // none. A patch that fails to apply rejects the Pod whatever the failurePolicy, so this one only adds, and only to
 // what is there.
 std::string patchFor(const Json& object, const kube::Pod& pod, const policy::Verdict& verdict);
+
+// Whether the API server would still take a Pod's annotations with `records` set among them.
+bool hasRoomFor(const kube::StringMap& annotations, const kube::StringMap& records);
+
+// The operations that set them, in a Pod with this `metadata`.
+void addAnnotations(JsonWriter& patch, const Json& metadata, const kube::StringMap& records);
 
 }  // namespace ergoguard::webhook

@@ -1,5 +1,8 @@
 #include "webhook/request.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
 #include "kube/reader.h"
 
@@ -16,12 +19,11 @@ bool isUpdate(const Envelope& envelope) { return envelope.operation == "UPDATE";
 
 // Whether a request of this sort can bear on a JVM, whatever its object.
 bool concerns(Route route, const Envelope& envelope) {
-  const bool creates = envelope.operation == "CREATE" && envelope.subResource.empty();
+  const bool writes = (envelope.operation == "CREATE" || isUpdate(envelope)) && envelope.subResource.empty();
   if (route.hook == Hook::Mutate) {
-    return creates && (route.mode == policy::Mode::Inject || route.mode == policy::Mode::InjectSafe);
+    return writes && (route.mode == policy::Mode::Inject || route.mode == policy::Mode::InjectSafe);
   }
-  const bool updates = isUpdate(envelope) && (envelope.subResource.empty() || envelope.subResource == "resize");
-  return route.mode != policy::Mode::Off && (creates || updates);
+  return route.mode != policy::Mode::Off && (writes || (isUpdate(envelope) && envelope.subResource == "resize"));
 }
 
 // Nothing for a workload that this hook leaves alone.
@@ -35,24 +37,42 @@ std::optional<policy::Stage> stageOf(Hook hook, const Envelope& envelope, const 
   return workload.isPod() ? policy::Stage::Admitted : policy::Stage::Planned;
 }
 
-// Wherever the kind keeps its template. They are counted before they are read, as even `{}` becomes a large object.
-std::size_t countContainers(const Json& place) {
-  if (!place.isObject()) return 0;
-  std::size_t count = 0;
-  for (const auto& [key, value] : place.fields()) {
-    count += key == "containers" || key == "initContainers" ? value.size() : countContainers(value);
+// What becomes a larger object than its few bytes are charged for, so it is counted before it is read.
+struct Crowd {
+  // Wherever the kind keeps its template.
+  void count(const Json& place) {
+    constexpr std::array<std::string_view, 4> kOtherLists = {"env", "envFrom", "volumeMounts", "volumes"};
+    for (const auto& [key, value] : place.fields()) {
+      if (value.isObject()) count(value);
+      const bool holdsContainers = key == "containers" || key == "initContainers";
+      if (!value.isArray() || (!holdsContainers && std::ranges::count(kOtherLists, key) == 0)) continue;
+      if (holdsContainers) containers += value.size();
+      for (const Json& item : value.items()) {
+        if (!item.isObject()) ++strays;
+        if (item.isObject() && holdsContainers) count(item);
+      }
+    }
   }
-  return count;
+
+  std::size_t containers = 0;
+  std::size_t strays = 0;  // Nulls and scalars where maps belong.
+};
+
+bool isWithinLimits(const Json& object) {
+  Crowd crowd;
+  crowd.count(object);
+  if (crowd.containers > kMaxContainers)
+    object.reject(fmt::format("has more than the limit of {} containers", kMaxContainers));
+  if (crowd.strays > kMaxContainers)
+    object.reject(fmt::format("has more than the limit of {} list entries that should be maps", kMaxContainers));
+  return std::max(crowd.containers, crowd.strays) <= kMaxContainers;
 }
 
 std::unique_ptr<const kube::Workload> readObject(const Json& object, const Envelope& envelope,
                                                  const config::Config& config, bool mayBeCrowded) {
   if (!object) object.reject("is missing");
   if (const Json kind = object["kind"]; !kind) kind.reject("is missing");
-  if (mayBeCrowded && countContainers(object) > kMaxContainers) {
-    object.reject(fmt::format("has more than the limit of {} containers", kMaxContainers));
-    return nullptr;
-  }
+  if (mayBeCrowded && !isWithinLimits(object)) return nullptr;
   std::optional<kube::Workload> workload = kube::readWorkload(object, config.customKinds);
   if (!workload) return nullptr;
   if (!envelope.namespaceName.empty()) workload->namespaceName = envelope.namespaceName;
@@ -91,7 +111,8 @@ std::optional<Subject> readSubject(const Json& request, const JsonSize& size, Ro
   if (!workload) return std::nullopt;
   auto previous = isUpdate(envelope) ? readObject(request["oldObject"], envelope, config, mayBeCrowded) : nullptr;
   const auto stage = stageOf(route.hook, envelope, *workload);
-  if (!stage) return std::nullopt;
+  // Without the old Pod, an update would pass for a creation, and be injected.
+  if (!stage || (route.hook == Hook::Mutate && isUpdate(envelope) && !previous)) return std::nullopt;
   return Subject{std::move(workload), std::move(previous), *stage};
 }
 

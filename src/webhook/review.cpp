@@ -5,7 +5,9 @@
 
 #include "base/date.h"
 #include "base/text.h"
+#include "kube/records.h"
 #include "webhook/patch.h"
+#include "webhook/reapply.h"
 
 namespace ergoguard::webhook {
 namespace {
@@ -37,6 +39,18 @@ bool mayUseMounts(const policy::ContainerVerdict& judged, const launch::Facts& f
          leadsThere(container.args.empty() ? config->second->cmd : container.args);
 }
 
+// For a resize: whether a container runs under limits that neither the Pod nor our record tells any more.
+bool lacksOriginalLimits(const kube::Pod& pod) {
+  const kube::ByContainer recorded = kube::readOriginalLimits(pod);
+  return std::ranges::any_of(pod.containers, [&](const kube::Container& container) {
+    return container.startedWith == kube::StartedWith::Original && !recorded.contains(container.name);
+  });
+}
+
+bool hasJvm(const policy::Verdict& verdict) {
+  return std::ranges::any_of(verdict.containers, [](const auto& judged) { return judged.launch.isJvm(); });
+}
+
 // One review, which is read anew after each wait for lookups, so that it holds only its body meanwhile.
 struct Review {
   // Nothing if it has to wait for `inquiry` first.
@@ -66,6 +80,10 @@ struct Review {
     const kube::Workload* previous = subject.previous.get();
     decision.envelope.kind = workload.kind;
     decision.envelope.name = workload.name;
+    if (route.hook == Hook::Mutate && previous != nullptr) {
+      setPatch(decision, patchForReapply(request["object"], workload.pod, request["oldObject"], previous->pod));
+      return true;
+    }
     if (!inquiry) inquiry = lookups.inquire(workload, previous);
     if (inquiry && !inquiry->isOver()) return false;
     launch::Facts facts = inquiry ? inquiry->facts(workload, previous) : lookups.gather(workload, previous);
@@ -82,15 +100,38 @@ struct Review {
         inquiry->addMounts(workload, previous)) {
       return false;
     }
-    if (route.hook == Hook::Mutate) decision.patch = patchFor(request["object"], workload.pod, decision.verdict);
-    if (decision.patch.size() > kMaxPatchBytes) {
-      std::string().swap(decision.patch);
-      decision.verdict = {};
-      decision.failure = Error{.cause = "its patch would be larger than the limit of " + formatBytes(kMaxPatchBytes)};
-    }
+    if (inquiry && previous != nullptr && !consultRevisions(decision, subject, request)) return false;
+    if (route.hook == Hook::Mutate) setPatch(decision, patchFor(request["object"], workload.pod, decision.verdict));
     decision.workload = std::move(subject.workload);
     decision.failedLookups = std::move(facts.failedLookups);
     return true;
+  }
+
+  // For an update that has been judged. False if the lookup is under way.
+  bool consultRevisions(Decision& decision, const Subject& subject, const Json& request) const {
+    const kube::Workload& workload = *subject.workload;
+    const Json old = request["oldObject"];
+    if (subject.stage == policy::Stage::Resize) {
+      return !hasJvm(decision.verdict) || !lacksOriginalLimits(subject.previous->pod) ||
+             !inquiry->addRevision(workload, [&] { return lookup::revisionThatMade(workload, old); });
+    }
+    if (!decision.verdict.denied) return true;
+    if (inquiry->addRevision(workload, [&] { return lookup::revisionReturnedTo(workload, request["object"], old); }))
+      return false;
+    if (const std::optional<lookup::Revision> revision = inquiry->revision()) {
+      decision.verdict.denied = false;
+      decision.returnsTo = revision->number;
+    }
+    return true;
+  }
+
+  static void setPatch(Decision& decision, std::string patch) {
+    if (patch.size() <= kMaxPatchBytes) {
+      decision.patch = std::move(patch);
+      return;
+    }
+    decision.verdict = {};
+    decision.failure = Error{.cause = "its patch would be larger than the limit of " + formatBytes(kMaxPatchBytes)};
   }
 
   const Route route;

@@ -43,12 +43,13 @@ std::string numbersOf(const policy::ContainerVerdict& judged) {
 
 void Summary::write(JsonWriter& json) const {
   json.field("findings", findings).field("predictions", predictions);
-  json.field("injected", injected).field("skipped", skipped).field("error", error);
+  json.field("injected", injected).field("skipped", skipped).field("rollback", rollback).field("error", error);
 }
 
 Summary summarize(const Decision& decision) {
   Summary summary;
   if (decision.failure) summary.error = printable(describe(*decision.failure), kMaxListBytes);
+  if (decision.returnsTo) summary.rollback = fmt::format("revision {}", *decision.returnsTo);
   for (const policy::ContainerVerdict& judged : decision.verdict.containers) {
     // Validation follows mutation, and has the last word on the findings. Were they listed for mutation too, a
     // reinvocation would give an audit annotation a second value, which the API server refuses.

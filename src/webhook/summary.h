@@ -14,6 +14,7 @@ struct Summary {
   std::string predictions;  // "app: gc=Serial heap=256Mi workers=0"
   std::string injected;     // "app: -XX:+UseG1GC"
   std::string skipped;      // "app: unreadable"
+  std::string rollback;     // "revision 3"
   std::string error;
 
   bool operator==(const Summary&) const = default;

@@ -5,6 +5,7 @@ import pytest
 
 from support.cluster import Cluster
 from support.server import Server
+from support.workloads import FIXED_RESERVE
 
 
 @pytest.fixture(scope="session")
@@ -36,5 +37,5 @@ def serve(cluster, tmp_path):
 
 @pytest.fixture
 def webhook(serve):
-    """The default install."""
-    return serve()
+    """The default install, but that the tests can spell out a heap's percentage."""
+    return serve(FIXED_RESERVE)

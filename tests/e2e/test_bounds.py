@@ -74,6 +74,9 @@ HEAVY = {
     "many arguments": lambda _: [pod(container(command=["java"], args=["-Da"] * 200_000))] * 2,
     "empty containers": lambda _: [pod(*[{}] * 120_000)] * 2,
     "empty variables": lambda _: [pod(container() | {"env": [{}] * 120_000})] * 4,
+    "null variables": lambda _: [pod(container() | {"env": [None] * 249_000})],
+    "scalar mounts": lambda _: [pod(container(volumeMounts=[0] * 249_000))],
+    "null volumes": lambda _: [pod(container(), volumes=[None] * 249_000)],
     "one annotation often": lambda _: [pod(container() | {"env": NOTES}, annotations={"n": "x" * 250_000})],
     "one ConfigMap often": lambda upstream: [pod(container(envFrom=[
         {"prefix": f"P{i}_", "configMapRef": {"name": name}}

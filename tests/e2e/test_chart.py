@@ -69,11 +69,26 @@ def pod_spec_and_config(values):
 
 
 def test_pods_with_other_tokens_mounts_or_files_never_share_a_config_map():
-    names = {pod_spec_and_config({"lookups": {"cluster": {"enabled": cluster},
+    names = {pod_spec_and_config({"lookups": {"cluster": {"enabled": cluster, "rollbacks": rollbacks},
                                               "images": IMAGES | {"dockerConfigSecret": login}},
                                   "certificates": {"clientCa": ca}})[1]["metadata"]["name"]
-             for cluster, login, ca in itertools.product([False, True], ["", "pull"], ["", PEM])}
-    assert len(names) == 8
+             for cluster, rollbacks, login, ca in itertools.product([False, True], [False, True], ["", "pull"],
+                                                                    ["", PEM])}
+    assert len(names) == 16
+
+
+@pytest.mark.parametrize("lookup, granted", [
+    ("enabled", ["get configmaps", "list limitranges"]),
+    ("rollbacks", ["list replicasets", "list controllerrevisions"]),
+])
+def test_each_cluster_lookup_gets_a_token_and_only_its_own_rights(lookup, granted):
+    values = {"lookups": {"cluster": {lookup: True}}}
+    [role] = chart.of_kind(chart.render(values), "ClusterRole")
+    rules = role["rules"]
+    assert [f"{verb} {name}" for rule in rules for verb in rule["verbs"] for name in rule["resources"]] == granted
+    spec, config = pod_spec_and_config(values)
+    assert spec["automountServiceAccountToken"] is True
+    assert yaml.safe_load(config["data"]["config.yaml"])["lookups"]["cluster"] == {lookup: True}
 
 
 @pytest.mark.parametrize("edit", [

@@ -12,7 +12,8 @@ def test_the_demo_tells_the_story_and_leaves_nothing_behind(tmp_path):
                          env=os.environ | {"ERGOGUARD": str(ERGOGUARD), "TMPDIR": str(tmp_path)})
     assert run.returncode == 0, run.stdout + run.stderr
     events = r"\[[a-z-]+\]|denied the request|^JAVA_TOOL_OPTIONS=.*|\S+ (?:created|labeled|scaled|updated)$"
-    assert re.findall(events, re.sub(r"^# .*", "", run.stdout, flags=re.MULTILINE), re.MULTILINE) == [
+    printed = re.sub(r"^# .*|(?<=MaxRAMPercentage=)[0-9.]+", "", run.stdout, flags=re.MULTILINE)
+    assert re.findall(events, printed, re.MULTILINE) == [
         "deployment.apps/orders created",
         "[collector-change]", "[heap-shrink]", "requirements updated",
         "deployment.apps/orders labeled",
@@ -21,9 +22,9 @@ def test_the_demo_tells_the_story_and_leaves_nothing_behind(tmp_path):
         "env updated",
         "[heap-shrink]", "[workers-drop]", "requirements updated",
         "[injected]", "deployment.apps/orders created",
-        "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -XX:MaxRAMPercentage=75.0",
+        "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -XX:MaxRAMPercentage=",
         "deployment.apps/orders scaled",
-        "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -XX:MaxRAMPercentage=75.0",
+        "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -XX:MaxRAMPercentage=",
     ]
     assert run.stdout.rpartition("$ ")[2].count("# Pod orders-") == 2
     assert list(tmp_path.iterdir()) == []

@@ -15,7 +15,7 @@ from support.registry import DOCKER, OCI, Registry, TokenIssuer, answering
 from support.server import Server
 from support.tools import ERGOGUARD, tool
 from support.waiting import wait_for
-from support.workloads import deployment, pod, tool_options
+from support.workloads import FIXED_RESERVE, deployment, pod, tool_options
 
 FLAGS = "-XX:+UseG1GC -XX:MaxRAMPercentage=75.0"
 YIELDING_FLAGS = "-XX:+AlwaysActAsServerClassMachine -XX:MaxRAMPercentage=75.0"
@@ -74,7 +74,7 @@ class TestWithLookupsWorking:
         lookups = {"timeout": "20s", "cluster": cluster_lookups(cluster, directory / "token", cluster.lookup_token()),
                    "images": {"enabled": True, "registries": [registry.address], "caFile": str(registry.ca_file),
                               "dockerConfig": registry.docker_config(directory / "config.json")}}
-        with Server(directory, {"lookups": lookups}, in_cluster(cluster)) as server:
+        with Server(directory, FIXED_RESERVE | {"lookups": lookups}, in_cluster(cluster)) as server:
             with cluster.registered(server, {"webhook": {"timeoutSeconds": 30}}):
                 yield server
             assert server.metric("ergoguard_lookup_failures_total") == 0
@@ -147,15 +147,14 @@ class TestWithLookupsWorking:
     def test_a_config_maps_tool_options_are_neither_copied_nor_hidden(self, cluster):
         namespace = cluster.namespace("inject")
         manifest = pod(workloads.container(envFrom=FROM_SETTINGS))
-        before_it_exists = namespace.create(manifest, dry_run=True)
-        assert tool_options(before_it_exists.object) is None
-
         namespace.create(config_map(JAVA_TOOL_OPTIONS="-Dpassword=hunter2"))
-        wait_for(lambda: namespace.create(manifest, dry_run=True).warnings != before_it_exists.warnings, "a new read")
         created = namespace.create(manifest, dry_run=True)
-        assert tool_options(created.object) is None
+        assert created.object["spec"]["containers"][0]["env"] == [
+            {"name": "ERGOGUARD_INHERITED"},
+            {"name": "ERGOGUARD_INHERITED",
+             "valueFrom": {"configMapKeyRef": {"name": "settings", "key": "JAVA_TOOL_OPTIONS", "optional": True}}},
+            {"name": "JAVA_TOOL_OPTIONS", "value": f"{YIELDING_FLAGS} $(ERGOGUARD_INHERITED)"}]
         assert "hunter2" not in created.output + str(created.warnings)
-        assert "not injected, as " in created.warnings[0]
 
     def test_a_config_map_without_options_does_not_stop_injection(self, injecting):
         injecting.create(config_map(COLOUR="blue"))
@@ -198,24 +197,28 @@ def test_reviews_return_in_time_from_a_registry_in_trouble(cluster, serve, regis
         hanging = running.enter_context(Registry(tmp_path / "hanging", storage))
         limiting = running.enter_context(answering(lambda _: (429, "")))
         listed = [stopped.address, hanging.address, registry.address, f"http://{limiting}"]
-        serve({"lookups": {"images": {"enabled": True, "registries": listed, "caFile": str(registry.ca_file)}}})
+        images = {"enabled": True, "registries": listed, "caFile": str(registry.ca_file)}
+        server = serve(FIXED_RESERVE | {"lookups": {"images": images}})
         namespace = cluster.namespace("inject")
         registry.push("late", service())
         failed_open = cluster.failed_open()
         stopped.process.kill()
         hanging.process.send_signal(signal.SIGSTOP)
 
-        def admit(address):
+        def admit(address, env=None):
             hints = {"ergoguard.io/jvm": "true", "ergoguard.io/jdk": "17"}
-            created = namespace.create(pod(unhinted(f"{address}/late:1.4"), annotations=hints), dry_run=True)
+            created = namespace.create(pod(unhinted(f"{address}/late:1.4", env=env), annotations=hints), dry_run=True)
             return tool_options(created.object), [text for text in created.warnings if text.endswith("[lookup-failed]")]
 
         for address, cause in {stopped.address: "cannot connect", hanging.address: "timed out",
                                registry.address: "401 Unauthorized", limiting: "429 Too Many Requests"}.items():
-            assert admit(address)[0] == YIELDING_FLAGS
+            # The image may set the variable. A Pod that sets it has hidden the image's already.
+            assert admit(address)[0] is None
+            assert admit(address, {"JAVA_TOOL_OPTIONS": "-Da=b"})[0] == f"{YIELDING_FLAGS} -Da=b"
             # On a loaded machine, any of them may at first be merely late.
             expected = note(f"image {address}/late:1.4: {cause}")
             wait_for(lambda: expected in admit(address)[1], expected)
+        assert server.metric("ergoguard_injection_skips_total", reason="unknown-image") >= 4
         assert admit("unlisted.invalid") == (FLAGS, [])
         # The API server gives up on a review after 5 s, and a fetch that hangs lasts 10.
         assert cluster.failed_open() == failed_open

@@ -1,4 +1,6 @@
 """The downsizing from G1 to Serial in each mode, with kubectl, a real API server and a real JVM."""
+import re
+
 import pytest
 
 from oracle.jvm_in_pod import java_in, observe, package_of
@@ -23,11 +25,14 @@ def large(**options):
 def reason(outcome):
     """The webhook's own words in a denial."""
     assert not outcome.ok
-    return outcome.error.partition('admission webhook "enforce.ergoguard.io" denied the request: ')[2]
+    words = outcome.error.partition('admission webhook "enforce.ergoguard.io" denied the request: ')[2]
+    return re.sub(r"test-\d+", "NAMESPACE", words)
 
 
 def way_out(target, rules):
-    return f'. To go ahead anyway, as for a rollback, annotate the {target} with ergoguard.io/ignore: "{rules}"'
+    when = "first run" if target == "pod" else "as for a rollback, first run this, which causes no rollout"
+    return (f". To go ahead anyway, {when}: kubectl annotate -n NAMESPACE --overwrite {target}/orders "
+            f"ergoguard.io/ignore={rules}")
 
 
 def real_jvm(admitted, hidden_options=()):
@@ -59,7 +64,7 @@ def test_enforce_denies_the_downsizing_until_a_collector_is_named(cluster):
     namespace = cluster.namespace("enforce")
     namespace.apply(deployment(large()))
     assert reason(namespace.kubectl(*DOWNSIZE, check=False)) == COLLECTOR_CHANGE + way_out(
-        "pod template", "collector-change")
+        "deployment.apps", "collector-change")
     namespace.kubectl("set", "env", "deployment/orders", "JAVA_TOOL_OPTIONS=-XX:+UseG1GC")
     assert namespace.kubectl(*DOWNSIZE).warnings[0] == HEAP_SHRINK
 
@@ -89,7 +94,7 @@ def serial_at_restart(memory):
 
 
 def test_a_resize_to_1_cpu_and_2gi_is_denied_unless_the_pod_names_a_collector(cluster):
-    assert reason(resize(cluster, None, "2Gi")) == serial_at_restart("2Gi") + way_out("Pod", "collector-change")
+    assert reason(resize(cluster, None, "2Gi")) == serial_at_restart("2Gi") + way_out("pod", "collector-change")
     assert resize(cluster, G1, "2Gi").ok
     assert resize(cluster, None, "2Gi", ignore="collector-change").ok
 
@@ -98,9 +103,9 @@ def test_a_resize_to_1gi_is_denied_either_way_as_the_running_jvm_keeps_its_heap(
     heap = ("ergoguard: app: the running JVM keeps its 1Gi heap for now, at or above the new limit of 1Gi; at the "
             "next restart it gets 256Mi; edit the template instead, so that new Pods start at the new size "
             "[heap-exceeds-limit]")
-    assert reason(resize(cluster, G1, "1Gi")) == heap + way_out("Pod", "heap-exceeds-limit")
+    assert reason(resize(cluster, G1, "1Gi")) == heap + way_out("pod", "heap-exceeds-limit")
     assert reason(resize(cluster, None, "1Gi")) == f"{serial_at_restart('1Gi')}. {heap}" + way_out(
-        "Pod", "collector-change,heap-exceeds-limit")
+        "pod", "collector-change,heap-exceeds-limit")
 
 
 def test_inject_patches_the_pods_alone_and_a_real_jvm_then_runs_g1(cluster):

@@ -115,11 +115,12 @@ def test_rollouts_knative_services_and_configured_kinds_are_reviewed(cluster, se
 
 
 class Downsizer(http.server.BaseHTTPRequestHandler):
-    """A later webhook, as an autoscaler or a mesh has: it cuts the CPU limit and adds a JVM of its own."""
+    """A later webhook, as an autoscaler or a mesh has: it cuts the limits and adds a JVM of its own."""
 
     def do_POST(self):
         review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        patch = [*({"op": "replace", "path": f"/spec/containers/0/resources/{field}/cpu", "value": "1"}
+        patch = [*({"op": "replace", "path": f"/spec/containers/0/resources/{field}",
+                    "value": {"cpu": "1", "memory": "512Mi"}}
                    for field in ("limits", "requests")),
                  {"op": "add", "path": "/spec/containers/-", "value": container(name="agent")}]
         review["response"] = {"uid": review.pop("request")["uid"], "allowed": True, "patchType": "JSONPatch",
@@ -152,14 +153,20 @@ def downsizer(cluster, namespace, issuer):
         yield
 
 
-def test_reinvocation_covers_what_a_later_webhook_changes_and_adds_no_flag_twice(cluster, webhook):
+def test_our_flags_follow_what_a_later_webhook_changes_and_the_owners_stay(cluster, webhook):
     namespace = cluster.namespace("inject")
 
     def admit():
-        return namespace.create(pod(container(cpu="4", memory="4Gi")), dry_run=True).object
+        owners = {"JAVA_TOOL_OPTIONS": "-Dshop=1"}
+        return namespace.create(pod(container(cpu="4", memory="4Gi", env=owners)), dry_run=True).object
 
-    assert tool_options(admit()) == "-XX:MaxRAMPercentage=75.0"
+    assert tool_options(admit()) == "-XX:MaxRAMPercentage=75.0 -Dshop=1"
     with downsizer(cluster, namespace, webhook.ca_file.parent):
         wait_for(lambda: len(admit()["spec"]["containers"]) == 2, "the later webhook")
-        assert [app["env"] for app in admit()["spec"]["containers"]] == [
-            [{"name": "JAVA_TOOL_OPTIONS", "value": FLAGS}]] * 2
+        admitted = admit()
+    for_512mi = "-XX:+UseG1GC -XX:MaxRAMPercentage=50.0"
+    assert [app["env"] for app in admitted["spec"]["containers"]] == [
+        [{"name": "JAVA_TOOL_OPTIONS", "value": value}] for value in (f"{for_512mi} -Dshop=1", FLAGS)]
+    assert admitted["metadata"]["annotations"] == {
+        "ergoguard.io/injected": f"app: {for_512mi}; agent: {FLAGS}",
+        "ergoguard.io/original-limits": "app: cpu=1 memory=512Mi; agent: cpu=1 memory=1Gi"}

@@ -136,20 +136,22 @@ class Cluster:
         path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{service_account}/token"
         return self.request("POST", path, request).object["status"]["token"]
 
-    def allows(self, user, verb, resource):
+    def allows(self, user, verb, resource, group=""):
         review = {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "metadata": {},
-                  "spec": {"user": user, "resourceAttributes": {"verb": verb, "resource": resource}}}
+                  "spec": {"user": user, "resourceAttributes": {"verb": verb, "resource": resource, "group": group}}}
         return self.create(review).object["status"]["allowed"]
 
-    def lookup_token(self):
-        """A token of a new service account that has the role which the chart gives for cluster lookups, and no more."""
+    def lookup_token(self, lookup="enabled"):
+        """A token of a new service account with the role that the chart gives for one cluster lookup, and no more."""
         home = self.namespace().name
-        objects = chart.render({"lookups": {"cluster": {"enabled": True}}}, home)
+        objects = chart.render({"lookups": {"cluster": {lookup: True}}}, home)
         account, role, binding = chart.of_kind(objects, "ServiceAccount", "ClusterRole", "ClusterRoleBinding")
         role["metadata"]["name"] = binding["metadata"]["name"] = binding["roleRef"]["name"] = home
         for manifest in (account, role, binding):
             self.create(manifest)
-        wait_for(lambda: self.allows(f"system:serviceaccount:{home}:ergoguard", "get", "configmaps"), "the role")
+        rule = role["rules"][0]
+        wait_for(lambda: self.allows(f"system:serviceaccount:{home}:ergoguard", rule["verbs"][0], rule["resources"][0],
+                                     rule["apiGroups"][0]), "the role")
         return self.token(home, "ergoguard")
 
     @contextlib.contextmanager
@@ -192,6 +194,15 @@ class Namespace:
     def create(self, manifest, **options):
         """Straight through the API."""
         return self.cluster.create(manifest, self.name, **options)
+
+    def helm(self, *arguments):
+        return chart.helm(*arguments, "--kubeconfig", self.cluster.kubeconfig, "--namespace", self.name)
+
+    def resize(self, pod, **amounts):
+        """Sets the requests and limits of the container `app` in place, as resize("orders", cpu="1")."""
+        resized = {"name": "app", "resources": {"requests": amounts, "limits": amounts}}
+        return self.cluster.request("PATCH", f"/api/v1/namespaces/{self.name}/pods/{pod}/resize",
+                                    {"spec": {"containers": [resized]}}, check=False)
 
     def pods(self, count=1):
         """Waits until controllers have made that many."""

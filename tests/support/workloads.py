@@ -1,5 +1,8 @@
 """Small manifests for the end-to-end tests."""
 
+# A config under which a limit of 1Gi or more gets a heap of 75%, whatever the estimate of the memory beside it.
+FIXED_RESERVE = {"inject": {"heap": {"reserve": "256Mi"}}}
+
 
 def container(cpu="1", memory="1Gi", image="eclipse-temurin:21-jre", command=("java", "-jar", "/app.jar"), env=None,
               **fields):
@@ -24,6 +27,11 @@ def deployment(*containers, name="orders", **options):
     return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name},
             "spec": {"selector": {"matchLabels": {"app": name}},
                      "template": template(*containers, name=name, **options)}}
+
+
+def controller(kind, *containers, **options):
+    """A Deployment, StatefulSet, DaemonSet or ReplicaSet."""
+    return deployment(*containers, **options) | {"kind": kind}
 
 
 def environment(of_container):

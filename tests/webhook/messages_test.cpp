@@ -47,6 +47,37 @@ TEST(Messages, ADenialTakesTheErrorsAndLeavesTheWarnings) {
   EXPECT_EQ(denial(decision), reasons);
 }
 
+TEST(Messages, TheWayOutIsACommandOnlyForWhatExistsUnderPlainNames) {
+  const auto wayOut = [](const std::string& operation, const std::string& name) {
+    Decision decision = decisionWith({{"a", {{"serial-fallback", Severity::Error, "grave", {"fix"}}}}});
+    const auto containers =
+        std::exchange(decision.workload, std::make_unique<const kube::Workload>(kube::Workload{
+                                             .group = "apps",
+                                             .kind = "Deployment",
+                                             .namespaceName = "shop",
+                                             .name = name,
+                                             .annotations = {{"ergoguard.io/ignore", "heap-shrink, $(nonsense)"}}}));
+    decision.envelope.operation = operation;
+    return denial(decision);
+  };
+  EXPECT_THAT(wayOut("UPDATE", "orders"),
+              testing::EndsWith("which causes no rollout: kubectl annotate -n shop --overwrite deployment.apps/orders "
+                                "ergoguard.io/ignore=heap-shrink,serial-fallback"));
+  const auto inWords =
+      testing::EndsWith(R"(annotate the Deployment with ergoguard.io/ignore: "heap-shrink,serial-fallback")");
+  EXPECT_THAT(wayOut("CREATE", "orders"), inWords);
+  EXPECT_THAT(wayOut("UPDATE", "a;b"), inWords);
+}
+
+TEST(Messages, ARollbackSaysWhyItPassedHoweverManyFindingsThereAre) {
+  Decision decision = decisionWith({kMaxWarnings, {"a", {{"e", Severity::Error, "grave", {"fix"}}}}});
+  decision.envelope.kind = "StatefulSet";
+  decision.returnsTo = 3;
+  const std::vector<std::string> lines = warnings(decision);
+  ASSERT_EQ(lines.size(), kMaxWarnings);
+  EXPECT_EQ(lines.back(), "ergoguard: not denied, as this is a rollback to revision 3 of the StatefulSet");
+}
+
 TEST(Messages, ALongWarningLosesWhatMattersLeast) {
   const policy::Remedy remedy{"do A", {"B"}, {"if C, do D"}};
   const std::size_t room = kMaxWarningRunes - std::string_view("ergoguard: app: ;  [rule]").size();

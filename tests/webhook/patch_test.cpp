@@ -47,6 +47,7 @@ TEST(Patch, AppliesWhateverThePodLacks) {
       json expected = pod;
       expected["spec"]["containers"][0]["env"] = expectedEnv;
       expected["metadata"]["annotations"]["ergoguard.io/injected"] = "app: " + kBothFlags;
+      expected["metadata"]["annotations"]["ergoguard.io/original-limits"] = "app: cpu=1 memory=1Gi";
       EXPECT_EQ(mutated(pod), expected);
     }
   }
@@ -61,6 +62,8 @@ TEST(Patch, ReachesSidecarsAndLeavesTheOtherContainersAlone) {
   expected["spec"]["containers"][1]["env"][0] = variable("JAVA_TOOL_OPTIONS", "-XX:MaxRAMPercentage=75.0");
   const std::string record = "agent: " + kBothFlags + "; app: -XX:MaxRAMPercentage=75.0";
   expected["metadata"]["annotations"]["ergoguard.io/injected"] = record;
+  expected["metadata"]["annotations"]["ergoguard.io/original-limits"] =
+      "migrate: cpu=1 memory=1Gi; agent: cpu=1 memory=1Gi; app: cpu=4 memory=4Gi";
   EXPECT_EQ(mutated(pod), expected);
   EXPECT_EQ(ask("/mutate", reviewOf(pod))["auditAnnotations"], json({{"injected", record}}));
 }
@@ -72,6 +75,53 @@ TEST(Patch, AReinvocationAddsToTheRecord) {
   EXPECT_EQ(recordOf(mutated(pod)), fmt::format("app: {0}; same: {0}; added: {0}", kBothFlags));
 }
 
+TEST(Patch, OurFlagsFollowTheLimitsAndTheOwnersStay) {
+  json pod = podOf({javaContainer("1", "1Gi")});
+  pod["spec"]["containers"][0]["env"][0] = variable("JAVA_TOOL_OPTIONS", "-Da=b");
+  pod = mutated(pod);
+  const struct {
+    std::string cpu, memory, value;
+  } steps[] = {{"1", "512Mi", "-XX:+UseG1GC -XX:MaxRAMPercentage=50.0 -Da=b"},
+               {"4", "4Gi", "-XX:MaxRAMPercentage=75.0 -Da=b"},
+               {"4", "8Gi", "-XX:MaxRAMPercentage=75.0 -Da=b"}};
+  for (const auto& [cpu, memory, value] : steps) {
+    pod["spec"]["containers"][0]["resources"]["limits"] = {{"cpu", cpu}, {"memory", memory}};
+    pod = mutated(pod);
+    EXPECT_EQ(pod["spec"]["containers"][0]["env"], json::array({variable("JAVA_TOOL_OPTIONS", value)}));
+    EXPECT_EQ(pod["metadata"]["annotations"]["ergoguard.io/original-limits"],
+              fmt::format("app: cpu={} memory={}", cpu, memory));
+  }
+}
+
+TEST(Patch, LeavesItToTheKubeletToKeepWhatCannotBeRead) {
+  const auto inherited = [](const std::string& kind, const std::string& name, const std::string& key) {
+    return json{{"name", "ERGOGUARD_INHERITED"},
+                {"valueFrom", {{kind, {{"name", name}, {"key", key}, {"optional", true}}}}}};
+  };
+  const json start = {{"name", "ERGOGUARD_INHERITED"}};
+  const json secret = inherited("secretKeyRef", "db", "JAVA_TOOL_OPTIONS");
+  const json map = inherited("configMapKeyRef", "settings", "TOOL_OPTIONS");
+  const json renamed = inherited("secretKeyRef", "own", "options");
+  json owners = renamed;
+  owners["name"] = "JAVA_TOOL_OPTIONS";
+  const json ours = variable("JAVA_TOOL_OPTIONS",
+                             "-XX:+AlwaysActAsServerClassMachine -XX:MaxRAMPercentage=75.0 $(ERGOGUARD_INHERITED)");
+  const json sources = json::parse(R"([{"secretRef": {"name": "db"}}, {"secretRef": {"name": "x"}, "prefix": "X_"},
+                                       {"configMapRef": {"name": "settings"}, "prefix": "JAVA_"}])");
+  const json other = variable("A", "1");
+  const std::pair<json, std::vector<json>> cases[] = {
+      {{{"envFrom", sources}}, {start, secret, map, ours}},
+      {{{"envFrom", sources}, {"env", json::array({other})}}, {other, start, secret, map, ours}},
+      {{{"env", {other, owners, other}}}, {other, start, renamed, ours, other}},
+      {{{"envFrom", sources}, {"env", {owners, other}}}, {start, secret, map, renamed, ours, other}},
+  };
+  for (const auto& [fields, expected] : cases) {
+    json pod = podOf({javaContainer("1", "1Gi")});
+    pod["spec"]["containers"][0].update(fields);
+    EXPECT_EQ(mutated(pod)["spec"]["containers"][0]["env"], json(expected)) << fields;
+  }
+}
+
 TEST(Patch, ARecordCopiedFromAnotherPodIsReplaced) {
   json pod = podOf({javaContainer("1", "1Gi")});
   pod["metadata"]["annotations"]["ergoguard.io/injected"] = "app: -XX:+UseG1GC; gone: -XX:+UseG1GC; nonsense";
@@ -79,7 +129,8 @@ TEST(Patch, ARecordCopiedFromAnotherPodIsReplaced) {
 }
 
 TEST(Patch, TheRecordIsLeftOutWhereItWouldMakeThePodInvalid) {
-  const std::size_t room = 256 * kKi - ("ergoguard.io/injected" + ("app: " + kBothFlags) + "big").size();
+  const std::string limits = "ergoguard.io/original-limitsapp: cpu=1 memory=1Gi";
+  const std::size_t room = 256 * kKi - ("ergoguard.io/injectedapp: " + kBothFlags + limits + "big").size();
   for (const std::size_t size : {room, room + 1}) {
     json pod = podOf({javaContainer("1", "1Gi")});
     pod["metadata"]["annotations"]["big"] = std::string(size, 'x');
@@ -96,11 +147,11 @@ TEST(Patch, AppliesToARecordedPod) {
 
 TEST(Patch, ASkipSaysWhy) {
   json container = javaContainer("1", "1Gi");
-  container["env"][0] = {{"name", "JDK_JAVA_OPTIONS"}, {"valueFrom", {{"secretKeyRef", {{"name", "db"}}}}}};
+  container["env"] = {variable("JAVA_TOOL_OPTIONS", "-Da"), variable("JAVA_TOOL_OPTIONS", "-Db")};
   const json answer = ask("/mutate", reviewOf(podOf({container})));
   EXPECT_FALSE(answer.contains("patch") || answer.contains("patchType"));
-  EXPECT_THAT(answer["warnings"].dump(), testing::HasSubstr("not injected, as JDK_JAVA_OPTIONS"));
-  EXPECT_EQ(answer["auditAnnotations"], json({{"skipped", "app: unreadable"}}));
+  EXPECT_THAT(answer["warnings"].dump(), testing::HasSubstr("not injected, as JAVA_TOOL_OPTIONS is set twice"));
+  EXPECT_EQ(answer["auditAnnotations"], json({{"skipped", "app: tool-options"}}));
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ TEST(Review, WhatBearsOnNoJvmIsAllowedInSilenceOnEveryRoute) {
   }
 }
 
-TEST(Review, OnlyTheCreationOfAPodInAnInjectModeIsMutated) {
+TEST(Review, OnlyANewPodInAnInjectModeIsInjected) {
   const json small = podOf({javaContainer("1", "1Gi")});
   const json large = podOf({javaContainer("8", "4Gi")});
   const json mirror = edit(small, "/metadata/annotations/kubernetes.io~1config.mirror", "1f");
@@ -177,6 +177,8 @@ TEST(Review, OneThatCannotBeEvaluatedIsAllowedWithAWarning) {
        "request.oldObject.spec.containers[0].env: expected a list, found a map"},
       {reviewOf(podOf(std::vector<json>(kMaxContainers + 1, json::object()))),
        "request.object: has more than the limit of 10000 containers"},
+      {reviewOf(edit(pod, "/spec/containers/0/env", std::vector<json>(kMaxContainers + 1))),
+       "request.object: has more than the limit of 10000 list entries that should be maps"},
   };
   for (const auto& [review, cause] : cases) {
     const json expected = {{"uid", "u-1"},

@@ -13,8 +13,13 @@ one is in its name, and an upgrade that changes such a setting leaves the old Po
 {{- define "ergoguard.configName" -}}
 {{ include "ergoguard.name" . }}
 {{- if .Values.lookups.cluster.enabled }}-cluster{{ end }}
+{{- if .Values.lookups.cluster.rollbacks }}-rollbacks{{ end }}
 {{- if and .Values.lookups.images.enabled .Values.lookups.images.dockerConfigSecret }}-login{{ end }}
 {{- if .Values.certificates.clientCa }}-client-ca{{ end }}
+{{- end }}
+
+{{- define "ergoguard.readsCluster" -}}
+{{ if or .Values.lookups.cluster.enabled .Values.lookups.cluster.rollbacks }}true{{ end }}
 {{- end }}
 
 {{- define "ergoguard.selector" -}}

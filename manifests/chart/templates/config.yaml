@@ -6,7 +6,9 @@
 {{- if $kinds }}{{ $_ := set $config "customKinds" $kinds }}{{ end }}
 
 {{- $lookups := dict }}
-{{- if .Values.lookups.cluster.enabled }}{{ $_ := set $lookups "cluster" (dict "enabled" true) }}{{ end }}
+{{- $cluster := dict }}
+{{- range $name, $isOn := .Values.lookups.cluster }}{{ if $isOn }}{{ $_ := set $cluster $name true }}{{ end }}{{ end }}
+{{- if $cluster }}{{ $_ := set $lookups "cluster" $cluster }}{{ end }}
 {{- $wanted := .Values.lookups.images }}
 {{- if $wanted.enabled }}
 {{- $images := pick $wanted "enabled" "registries" "platform" }}

@@ -20,7 +20,7 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: {{ include "ergoguard.name" . }}
-      automountServiceAccountToken: {{ .Values.lookups.cluster.enabled }}
+      automountServiceAccountToken: {{ include "ergoguard.readsCluster" . | default "false" }}
       enableServiceLinks: false
       terminationGracePeriodSeconds: {{ add 45 .Values.shutdownDelaySeconds }}
       securityContext:

@@ -3,7 +3,7 @@ kind: ServiceAccount
 metadata:
   {{- include "ergoguard.metadata" . | nindent 2 }}
 automountServiceAccountToken: false
-{{- if .Values.lookups.cluster.enabled }}
+{{- if include "ergoguard.readsCluster" . }}
 {{- $name := include "ergoguard.name" . }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -13,8 +13,13 @@ metadata:
   labels:
     {{- include "ergoguard.labels" . | nindent 4 }}
 rules:
+  {{- if .Values.lookups.cluster.enabled }}
   - {apiGroups: [""], resources: [configmaps], verbs: [get]}
   - {apiGroups: [""], resources: [limitranges], verbs: [list]}
+  {{- end }}
+  {{- if .Values.lookups.cluster.rollbacks }}
+  - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [list]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -40,10 +40,15 @@ webhooks:
     failurePolicy: Ignore
     reinvocationPolicy: IfNeeded
     {{- include "ergoguard.entry" (dict "root" $ "verb" "mutate" "mode" $mode) | nindent 4 }}
+      {{- /* The manifest of a patched Pod, applied again, would take the flags out, and the API server refuses that. */}}
+      - name: new-or-applied-again
+        expression: >-
+          request.operation == 'CREATE' || (has(oldObject.metadata.annotations) &&
+          'ergoguard.io/injected' in oldObject.metadata.annotations && object.spec != oldObject.spec)
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
         resources: [pods]
         scope: Namespaced
   {{- end }}
