@@ -8,7 +8,7 @@ import loads
 import services
 from pod import MI, Setting, start
 
-WARM_UP_SECONDS, SECONDS, CONNECTIONS = 12, 12, 8
+WARM_UP_SECONDS, SECONDS, CONNECTIONS = 12, 15, 8
 LIVE_SHARE = 0.4
 MILLIS = {"us": 0.001, "ms": 1, "s": 1000}
 

@@ -19,6 +19,7 @@ const std::vector<Command> kCommands = {
     {"check", "Judge the workloads in manifests, as the webhook would", checkCommand},
     {"fix", "Print the flags that injection would add, as a diff for git apply", fixCommand},
     {"predict", "Show what a JVM picks at a size, or at a grid of sizes", predictCommand},
+    {"size", "Give the memory limit for a heap, or the largest safe heap for a limit", sizeCommand},
     {"verify", "Compare a running JVM's log or flags with the prediction", verifyCommand},
     {"explain", "Describe the rules", explainCommand},
     {"serve", "Run the admission webhook", serveCommand},

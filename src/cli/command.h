@@ -35,6 +35,7 @@ Action explainCommand(CLI::App& app);
 Action fixCommand(CLI::App& app);
 Action predictCommand(CLI::App& app);
 Action serveCommand(CLI::App& app);
+Action sizeCommand(CLI::App& app);
 Action verifyCommand(CLI::App& app);
 
 ExitStatus run(int argc, const char* const* argv, const Console& console);

@@ -7,6 +7,7 @@
 #include "check/selection.h"
 #include "cli/judge_flags.h"
 #include "report/columns.h"
+#include "report/memory.h"
 #include "verify/verification.h"
 
 namespace ergoguard::cli {
@@ -30,11 +31,16 @@ void writeComparisons(const std::vector<verify::Comparison>& comparisons, const 
   report::writeColumns(rows, console.output());
 }
 
-ExitStatus writeVerification(const std::string& name, const verify::Verification& result, const Console& console) {
-  console.out << name
+ExitStatus writeVerification(const check::Selected& chosen, const verify::Verification& result,
+                             const Console& console) {
+  console.out << chosen.name
               << (result.firstPod.empty() ? "" : ", in the first Pod of the input, " + printable(result.firstPod))
               << "\n\n";
   writeComparisons(result.comparisons, console);
+  const policy::ContainerVerdict& verdict = chosen.verdict;
+  if (const auto outside = outsideHeap(verdict); outside && verdict.prediction && verdict.heapKnown)
+    report::writeMemoryBar(verdict.prediction->maxHeapBytes, *outside, verdict.machine.limits.memoryBytes,
+                           console.output());
   report::writeSection("Likely cause", result.causes, console.output());
   report::writeSection("Collections", result.collections, console.output());
   if (result.compared == 0) {
@@ -65,7 +71,7 @@ ExitStatus runVerify(const VerifyFlags& flags, const Console& console) {
     return console.report({.cause = chosen->name + " does not run HotSpot, so there is no prediction"});
   }
   const Result<verify::Verification> result = verify::verifyOutput(console.in, chosen->verdict);
-  return result ? writeVerification(chosen->name, *result, console) : console.report(result.error());
+  return result ? writeVerification(*chosen, *result, console) : console.report(result.error());
 }
 
 }  // namespace

@@ -53,11 +53,12 @@ void readSeverities(const Json& section, policy::Settings& settings) {
 }
 
 policy::HeapInjection readHeapInjection(const Json& section) {
-  section.allowOnly({"enabled", "maxPercent", "reserve"});
+  section.allowOnly({"enabled", "maxPercent", "reserve", "within"});
   const policy::HeapInjection defaults;
   return {.enabled = section["enabled"].boolean().value_or(defaults.enabled),
           .maxPercent = readBetween(section["maxPercent"], 1, 95).value_or(defaults.maxPercent),
-          .reserveBytes = section["reserve"].as(kube::parseMemorySize).value_or(defaults.reserveBytes)};
+          .reserveBytes = section["reserve"].as(kube::parseMemorySize),
+          .withinRequest = section["within"].oneOf<bool>({{"limit", false}, {"request", true}}).value_or(false)};
 }
 
 policy::Exception readException(const Json& entry) {
@@ -97,7 +98,8 @@ Config readConfig(const Json& root) {
   if (root["version"].integer().value_or(1) != 1) root["version"].reject("this release reads version 1 only");
   Config config;
   policy::Settings& settings = config.policy;
-  root["assume"].allowOnly({"jdk", "node", "secretsHoldOptions"});
+  root["assume"].allowOnly({"jdk", "node", "secretsHoldOptions", "outsideHeap"});
+  settings.launch.outsideHeapBytes = root["assume"]["outsideHeap"].as(kube::parseOutsideHeap);
   settings.launch.assumedJdk = root["assume"]["jdk"].as(jvm::parseJdk).value_or(settings.launch.assumedJdk);
   settings.launch.secretsHoldOptions = root["assume"]["secretsHoldOptions"].boolean();
   readNodeSection(root["assume"]["node"], settings);

@@ -6,6 +6,7 @@
 #include "base/document.h"
 #include "base/text.h"
 #include "kube/pod_reader.h"
+#include "kube/quantity.h"
 #include "shell/syntax.h"
 
 namespace ergoguard::image {
@@ -65,6 +66,7 @@ void readBehaviour(const Json& entry, Profile& profile) {
   profile.keepsQuotes = entry["keepsQuotes"].boolean().value_or(profile.keepsQuotes);
   profile.shortLived = entry["shortLived"].boolean().value_or(profile.shortLived);
   readJdk(entry, profile);
+  if (entry["outsideHeap"]) profile.outsideHeapBytes = entry["outsideHeap"].as(kube::parseOutsideHeap);
   if (entry["environment"]) profile.environment = kube::readStringMap(entry["environment"]);
   if (entry["script"]) profile.script = entry["script"].as(parseStartScript).value_or(nullptr);
   if (entry["optionsVariables"]) profile.optionsVariables = entry["optionsVariables"].texts();
@@ -92,12 +94,12 @@ Profile inherited(const Json& like, const std::vector<Profile>& earlier, const s
 std::vector<Profile> readProfileList(const Json& list, const std::vector<Profile>& builtIn) {
   std::vector<Profile> profiles;
   for (const Json& entry : list.items()) {
-    entry.allowOnly({"name",        "like",        "images", "tags",
-                     "commands",    "variables",   "hints",  "annotations",
-                     "labels",      "runtime",     "base",   "shortLived",
-                     "jdk",         "lastUpdates", "script", "optionsVariables",
-                     "optionFiles", "collector",   "heap",   "noInjection",
-                     "keepsQuotes", "environment"});
+    entry.allowOnly({"name",        "like",        "images",     "tags",
+                     "commands",    "variables",   "hints",      "annotations",
+                     "labels",      "runtime",     "base",       "shortLived",
+                     "jdk",         "lastUpdates", "script",     "optionsVariables",
+                     "optionFiles", "collector",   "heap",       "noInjection",
+                     "keepsQuotes", "environment", "outsideHeap"});
     Profile profile = inherited(entry["like"], profiles, builtIn);
     profile.name = entry["name"].text();
     if (profile.name.empty()) entry.reject("a profile needs a name");

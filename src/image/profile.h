@@ -37,6 +37,7 @@ struct Profile {
 
   bool jdkInTag = false;  // The tag begins with the JDK's version.
   std::optional<jvm::Jdk> jdk;
+  std::optional<std::int64_t> outsideHeapBytes;
   std::optional<kube::StringMap> environment;  // Where it is known: all that the image sets and that bears on a JVM.
   std::vector<jvm::Jdk> lastUpdates;           // Where a bare major stopped moving.
 

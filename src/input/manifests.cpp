@@ -112,6 +112,8 @@ class FileLoader {
         manifests_.objects.add(file_.path, namespaceName, name, kube::readConfigMapData(object));
       } else if (kind == "LimitRange") {
         manifests_.objects.add(file_.path, namespaceName, kube::readLimitRange(object));
+      } else if (auto autoscaler = kube::readAutoscaler(object)) {
+        manifests_.objects.add(file_.path, namespaceName, *std::move(autoscaler));
       } else if (auto secret = kube::readSecretOutline(object)) {
         manifests_.objects.add(file_.path, namespaceName, *std::move(secret));
       } else {

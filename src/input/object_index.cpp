@@ -54,6 +54,11 @@ void ObjectIndex::add(const std::string& file, const std::string& namespaceName,
   define(secretKeys_[{namespaceOrDefault(namespaceName), secret.name}], file, std::move(secret.keys));
 }
 
+void ObjectIndex::add(const std::string& file, const std::string& namespaceName, kube::Autoscaler autoscaler) {
+  auto& definitions = autoscalers_[{namespaceOrDefault(namespaceName), autoscaler.targetKind, autoscaler.targetName}];
+  define(definitions, file, std::move(autoscaler));
+}
+
 launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::string& file) const {
   launch::Facts facts;
   const std::string namespaceName = namespaceOrDefault(workload.namespaceName);
@@ -68,6 +73,8 @@ launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::s
       if (source.source == kube::Source::Secret) copy(secretKeys_, source.object, facts.secretKeys);
     }
   }
+  if (const auto found = autoscalers_.find({namespaceName, workload.kind, workload.name}); found != autoscalers_.end())
+    facts.autoscaler = nearest(found->second, file);
   if (const auto ranges = limitRanges_.find(namespaceName); ranges != limitRanges_.end()) {
     for (const auto& named : ranges->second) {
       if (const auto range = nearest(named.second, file)) facts.limitRanges.push_back(*range);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,14 +16,15 @@ namespace ergoguard::input {
 // An object without a namespace lands in the one called "default".
 std::string namespaceOrDefault(const std::string& namespaceName);
 
-// The ConfigMaps, Secrets' keys and LimitRanges of the input. A repository often defines one name for each environment,
-// so a workload gets the definition in its own file, or else under its nearest folder. Where those disagree, it gets
-// none.
+// The ConfigMaps, Secrets' keys, LimitRanges and autoscalers of the input. A repository often defines one name for each
+// environment, so a workload gets the definition in its own file, or else under its nearest folder. Where those
+// disagree, it gets none.
 class ObjectIndex {
  public:
   void add(const std::string& file, const std::string& namespaceName, const std::string& name, kube::StringMap data);
   void add(const std::string& file, const std::string& namespaceName, kube::LimitRange range);
   void add(const std::string& file, const std::string& namespaceName, kube::SecretOutline secret);
+  void add(const std::string& file, const std::string& namespaceName, kube::Autoscaler autoscaler);
 
   launch::Facts factsFor(const kube::Workload& workload, const std::string& file) const;
 
@@ -33,6 +35,7 @@ class ObjectIndex {
 
   std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> configMaps_;
   std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> secretKeys_;
+  std::map<std::array<std::string, 3>, Definitions<kube::Autoscaler>> autoscalers_;  // By namespace and target.
   std::map<std::string, std::map<std::string, Definitions<kube::LimitRange>>> limitRanges_;
 };
 

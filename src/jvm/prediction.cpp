@@ -13,7 +13,9 @@ Prediction predict(Jdk jdk, const Invocation& invocation, const Machine& machine
   for (const auto step : {selectCollector, sizeHeap, countWorkers, alignHeap, checkTuning}) {
     if (prediction.starts()) prediction.failure = step(startup, prediction);
   }
-  if (prediction.starts()) listIgnored(startup, words, prediction);
+  if (!prediction.starts()) return prediction;
+  listDeclared(startup, words, prediction);
+  listIgnored(startup, words, prediction);
   return prediction;
 }
 

@@ -59,6 +59,16 @@ enum class HeapBound {
   CompressedOops,  // The JVM stays where 32-bit references reach.
 };
 
+// What options say of the memory outside the heap.
+struct Declared {
+  std::optional<std::int64_t> directCapBytes;
+  std::optional<std::int64_t> metaspaceCapBytes;
+  std::optional<std::int64_t> codeCacheBytes;
+  std::optional<std::int64_t> stackBytes;
+  std::optional<std::int64_t> initialHeapBytes;  // Where an option sets it.
+  int agents = 0;
+};
+
 struct Prediction {
   // Where this is set, only `cpus`, the two memory sizes, their sources and `blindness` hold.
   std::optional<StartFailure> failure;
@@ -95,6 +105,7 @@ struct Prediction {
   bool heapMentioned = false;
   bool heapUnknown = false;  // An option that sets it has a value that cannot be read. The sizes above do without it.
 
+  Declared declared;
   std::vector<IgnoredOption> ignored;
   std::vector<Option> unreadFiles;  // @argfile, -XX:Flags=, -XX:VMOptionsFile=
 

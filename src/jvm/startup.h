@@ -32,6 +32,7 @@ Stop alignHeap(const Startup& startup, Prediction& prediction);
 // The flags that change nothing in the prediction, unless they stop the JVM.
 Stop checkTuning(const Startup& startup, Prediction& prediction);
 
+void listDeclared(const Startup& startup, const Words& words, Prediction& prediction);
 void listIgnored(const Startup& startup, const Words& words, Prediction& prediction);
 
 // The most that the collector may round a heap by, which the compressed-oops cap leaves room for.

@@ -107,8 +107,7 @@ Volume readVolume(const Json& object) {
   Volume volume{.name = object["name"].text(), .configMap = map["name"].text()};
   for (const Json& item : map["items"].items()) volume.keysByPath[item["path"].text()] = item["key"].text();
   if (const Json empty = object["emptyDir"]; empty.isObject() && empty["medium"].text() == "Memory") {
-    volume.inMemory = true;
-    if (const Result<std::int64_t> size = parseBytes(empty["sizeLimit"].text())) volume.sizeLimitBytes = *size;
+    if (const Result<std::int64_t> size = parseBytes(empty["sizeLimit"].text())) volume.memoryBytes = *size;
   }
   return volume;
 }

@@ -133,4 +133,11 @@ Result<std::int64_t> parseMemorySize(std::string_view text) {
   return fail("{} is only {} bytes; give a unit such as Mi or Gi", inQuotes(text), *bytes);
 }
 
+Result<std::int64_t> parseOutsideHeap(std::string_view text) {
+  Result<std::int64_t> bytes = parseMemorySize(text);
+  if (bytes && (*bytes == 0 || *bytes > kKi * kKi * kGi))
+    return fail("expected a size such as 400Mi, found {}", inQuotes(text));
+  return bytes;
+}
+
 }  // namespace ergoguard::kube

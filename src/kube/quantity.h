@@ -15,4 +15,7 @@ Result<std::int64_t> parseMillis(std::string_view text);
 // Like parseBytes, but refuses what is valid and never meant, such as "512m" for half a byte.
 Result<std::int64_t> parseMemorySize(std::string_view text);
 
+// The same, for what a JVM holds outside its heap, which is never nothing.
+Result<std::int64_t> parseOutsideHeap(std::string_view text);
+
 }  // namespace ergoguard::kube

@@ -1,5 +1,7 @@
 #include "kube/workload.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace ergoguard::kube {
@@ -12,6 +14,17 @@ Resources effectiveResources(const Pod& pod, const Container& container) {
     resources.memoryLimitText = pod.resources.memoryLimitText;
   }
   return resources;
+}
+
+std::int64_t memoryVolumeBytes(const Pod& pod, const Container& container) {
+  constexpr std::int64_t kLargest = std::int64_t{1} << 50;
+  if (container.mounts.empty()) return 0;
+  std::int64_t bytes = 0;
+  for (const Volume& volume : pod.volumes) {
+    if (volume.memoryBytes && std::ranges::count(container.mounts, volume.name, &VolumeMount::volume) > 0)
+      bytes = std::min(bytes + std::min(*volume.memoryBytes, kLargest), kLargest);
+  }
+  return bytes;
 }
 
 Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod) {

@@ -46,10 +46,9 @@ struct VolumeMount {
 
 struct Volume {
   std::string name;
-  std::string configMap;  // Empty for any other kind of volume.
-  StringMap keysByPath;   // Its `items`; where empty, each key is a file of that name.
-  bool inMemory = false;  // An emptyDir whose files count against the memory limit.
-  std::optional<std::int64_t> sizeLimitBytes;
+  std::string configMap;                    // Empty for any other kind of volume.
+  StringMap keysByPath;                     // Its `items`; where empty, each key is a file of that name.
+  std::optional<std::int64_t> memoryBytes;  // The size of an emptyDir whose files count against the memory limit.
 };
 
 enum class Role { App, Init, Sidecar };
@@ -115,6 +114,9 @@ struct Workload {
 
 // What the container's cgroup gets: where it has no limit of its own, the whole of the Pod's.
 Resources effectiveResources(const Pod& pod, const Container& container);
+
+// The sizes of the memory-backed volumes that the container mounts. One with no size says nothing of its use.
+std::int64_t memoryVolumeBytes(const Pod& pod, const Container& container);
 
 // The Deployment or Rollout of a ReplicaSet that is named NAME-HASH, by the hash in its Pod's labels.
 Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod);

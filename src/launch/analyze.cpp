@@ -3,10 +3,9 @@
 #include "base/characters.h"
 #include "base/text.h"
 #include "image/jdk_estimate.h"
-#include "jvm/prediction.h"
-#include "jvm/spelling.h"
 #include "launch/company.h"
 #include "launch/hidden_options.h"
+#include "launch/presumptions.h"
 #include "launch/way_in.h"
 
 namespace ergoguard::launch {
@@ -27,39 +26,13 @@ image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& fa
   return best.value_or(image::assumedJdk(context.settings.assumedJdk));
 }
 
-// A start script's defaults hold for its own image. One that resembles it may set any variable that the script reads.
-void doubtProfile(const JvmStart& start, Launch& launch) {
-  std::vector<jvm::Option>& options = launch.invocation.commandLine;
-  const auto isDefaultSize = [](const jvm::Option& option) {
-    return option.author == jvm::Author::Image &&
-           (jvm::fixesHeap(option.text) || jvm::flagOf(option.text) == jvm::Flag::InitialHeapSize);
-  };
-  if (std::erase_if(options, isDefaultSize) > 0)
-    launch.heap.lowerTo(Knowledge::State::OutOfReach, "the image or its start script sets one");
-  // A clash with the script's collector would stop the JVM, so that finding must say what it rests on.
-  const auto isCollector = [](std::string_view option) { return jvm::topicOf(option) == jvm::Topic::Collector; };
-  const bool mayClash = std::ranges::count_if(allOptions(launch.invocation), isCollector) > 1;
-  for (jvm::Option& option : options) {
-    if (mayClash && option.author == jvm::Author::Image && isCollector(option.text))
-      option = {option.text, "the default of the profile " + start.profile->name, jvm::Author::Presumed};
-  }
-  if (start.foundBy == JvmStart::FoundBy::Command) return;
-  for (jvm::Option& option : options) {
-    if (option.author == jvm::Author::Owner) option.author = jvm::Author::Presumed;
-  }
-  launch.assumptions.push_back(fmt::format("it is taken to start as the profile {} says", start.profile->name));
-}
-
-// JAVA_OPTS is taken at its word. Its kin are less often passed on, and options that would stop the JVM show as much.
-void settlePresumption(JvmStart& start, Launch& launch) {
-  if (start.presumedVariable.empty()) return;
-  if (start.presumedVariable != kScriptVariables.front() &&
-      !predict(launch.jdk.likely, launch.invocation, {}).starts()) {
-    launch.invocation.commandLine.clear();
-    start.presumedVariable.clear();
-    return;
-  }
-  launch.assumptions.push_back(start.presumedVariable + " is taken to reach the JVM");
+std::optional<jvm::Evidence> evidenceOfMemory(const ContainerContext& context, const JvmStart& start) {
+  using Source = jvm::EvidenceSource;
+  if (const auto& stated = context.annotations.outsideHeapBytes) return {{stated->value, Source::Annotation}};
+  if (start.profile != nullptr && start.profile->outsideHeapBytes)
+    return {{*start.profile->outsideHeapBytes, Source::Profile}};
+  if (context.settings.outsideHeapBytes) return {{*context.settings.outsideHeapBytes, Source::Config}};
+  return std::nullopt;
 }
 
 // A container that the budget does not cover is a JVM if anything showed that in time, and nothing more is known.
@@ -98,6 +71,7 @@ void settleVisibility(const Trace& traced, Launch& launch) {
 }
 
 Launch describeStart(const ContainerContext& context, const Family& family, const Trace& traced, JvmStart start) {
+  presumeSoleVariable(context, start);
   Launch launch{.runtime = runtimeOf(context, family, start.profile, !start.java.empty(), start.options.invocation),
                 .evidence = start.evidence,
                 .profile = start.profile != nullptr ? start.profile->name : "",
@@ -105,7 +79,8 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
                 .shortLived = start.shortLived,
                 .invocation = start.options.invocation,
                 .visibility = start.visibility,
-                .unread = start.options.unread};
+                .unread = start.options.unread,
+                .outsideHeap = evidenceOfMemory(context, start)};
   if (launch.runtime == image::Runtime::Native)
     return {.runtime = image::Runtime::Native, .evidence = "its image is a native build"};
   launch.unread.insert(launch.unread.end(), traced.unread.begin(), traced.unread.end());
@@ -117,6 +92,8 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
   settlePresumption(start, launch);
   if (launch.visibility != start.visibility)
     launch.assumptions.push_back(fmt::format("the image is taken not to set {}", traced.takenAsUnset));
+  if (context.budget.spend(context.container.mounts.size() * context.pod.volumes.size()))
+    launch.memoryVolumeBytes = memoryVolumeBytes(context.pod, context.container);
   findHiddenOptions(context, traced, start, launch);
   findWayIn(context, family, traced, start, launch);
   findCompany(context, family, traced, start, launch);

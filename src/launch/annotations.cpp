@@ -1,6 +1,7 @@
 #include "launch/annotations.h"
 
 #include "base/text.h"
+#include "kube/quantity.h"
 
 namespace ergoguard::launch {
 namespace {
@@ -40,6 +41,7 @@ Annotations readAnnotations(const kube::Pod& pod, const kube::Container& contain
     }
   };
   read(annotations.jvm, "jvm", parseSwitch);
+  read(annotations.outsideHeapBytes, "outside-heap", kube::parseOutsideHeap);
   read(annotations.jdk, "jdk", jvm::parseJdk);
   read(annotations.profile, "profile", [&](std::string_view text) { return parseProfileName(text, catalog); });
 

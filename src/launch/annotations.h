@@ -5,7 +5,7 @@
 
 namespace ergoguard::launch {
 
-// What the owner says of a container in ergoguard.io/jvm, jdk and profile.
+// What the owner says of a container in ergoguard.io/jvm, jdk, profile and outside-heap.
 struct Annotations {
   template <typename T>
   struct Stated {
@@ -16,6 +16,7 @@ struct Annotations {
   std::optional<Stated<bool>> jvm;
   std::optional<Stated<jvm::Jdk>> jdk;
   std::optional<Stated<const image::Profile*>> profile;
+  std::optional<Stated<std::int64_t>> outsideHeapBytes;
   std::vector<std::string> faults;
 };
 

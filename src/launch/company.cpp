@@ -20,7 +20,11 @@ void findCompany(const ContainerContext& context, const Family& family, const Tr
   if (traced.readsVersion) way.lowerTo(OutOfReach, std::string(kReadsVersion));
   if (sets(context, family, "BASH_ENV")) way.lowerTo(Hinted, "BASH_ENV runs a script first");
 
-  for (const JvmStart* side : sideStarts(traced)) launch.otherJvms.push_back({side->options.invocation});
+  for (const JvmStart* side : sideStarts(traced)) {
+    const bool overlaps = (side->circumstance.background || start.circumstance.background) && !side->shortLived &&
+                          !side->options.onlyAsks;
+    launch.otherJvms.push_back({side->options.invocation, overlaps ? OtherJvm::Runs::Beside : OtherJvm::Runs::Apart});
+  }
   // A JVM that is only guessed at is one of the unknown programs.
   const int otherPrograms = traced.unknownPrograms - (start.guessed ? 1 : 0) + traced.runnersOfPrograms;
   if (otherPrograms > 0 || !launch.otherJvms.empty()) way.lowerTo(Hinted, "its command may start another JVM");
@@ -31,7 +35,9 @@ void findCompany(const ContainerContext& context, const Family& family, const Tr
     if (!handled.starts.empty() || handled.unknownPrograms + handled.runnersOfPrograms > 0 || handled.ranUnseenCode)
       way.lowerTo(Hinted, "a probe or hook may start another JVM");
     for (JvmStart& other : handled.starts) {
-      if (!other.guessed) launch.otherJvms.push_back({std::move(other.options.invocation), handler.isProbe});
+      if (!other.guessed)
+        launch.otherJvms.push_back(
+            {std::move(other.options.invocation), handler.isProbe ? OtherJvm::Runs::AsProbe : OtherJvm::Runs::Apart});
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "image/config.h"
+#include "kube/autoscaler.h"
 #include "kube/namespace_objects.h"
 
 namespace ergoguard::launch {
@@ -16,6 +17,7 @@ struct Facts {
   kube::ConfigMaps configMaps;
   kube::SecretKeys secretKeys;  // Only ever from files.
   std::vector<kube::LimitRange> limitRanges;
+  std::shared_ptr<const kube::Autoscaler> autoscaler;
   std::shared_ptr<const kube::Pod> ownerTemplate;  // For a resize: what the Pod was made from.
   std::map<std::string, std::shared_ptr<const image::ImageConfig>, std::less<>> images;  // By the Pod's own spelling.
   // Images whose lookup was due, and failed or was late. Their environment may hold anything.

@@ -7,6 +7,7 @@
 #include "image/profile.h"
 #include "jvm/invocation.h"
 #include "jvm/jdk.h"
+#include "jvm/memory/outside_heap.h"
 #include "kube/workload.h"
 #include "launch/knowledge.h"
 
@@ -39,8 +40,14 @@ struct InertVariable {
 
 // A JVM beside the container's own. It inherits JAVA_TOOL_OPTIONS, and shares the limits.
 struct OtherJvm {
+  enum class Runs {
+    Apart,  // Before it, or in a hook.
+    Beside,
+    AsProbe,
+  };
+
   jvm::Invocation invocation;
-  bool isProbe = false;
+  Runs runs = Runs::Apart;
 };
 
 // What a container starts. Texts are short lower-case clauses, fit for a message, that hold no env value.
@@ -65,6 +72,8 @@ struct Launch {
   std::vector<kube::EnvFrom>
       toolOptionsSources;  // Those that set JAVA_TOOL_OPTIONS or may, unless `env` overrides them.
   std::vector<OtherJvm> otherJvms;
+  std::optional<jvm::Evidence> outsideHeap;
+  std::int64_t memoryVolumeBytes = 0;
 
   Knowledge collector;
   Knowledge heap;

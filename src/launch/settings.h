@@ -10,8 +10,9 @@ namespace ergoguard::launch {
 
 struct Settings {
   jvm::Jdk assumedJdk;
-  std::vector<image::Profile> profiles;    // The user's, tried before the built-in ones.
-  bool allowOptOut = true;                 // Whether `ergoguard.io/jvm: "false"` counts.
+  std::vector<image::Profile> profiles;  // The user's, tried before the built-in ones.
+  bool allowOptOut = true;               // Whether `ergoguard.io/jvm: "false"` counts.
+  std::optional<std::int64_t> outsideHeapBytes;
   std::optional<bool> secretsHoldOptions;  // What the config states of Secrets behind envFrom.
 };
 

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "policy/sizing.h"
 
 namespace ergoguard::policy {
 namespace {
@@ -14,22 +13,31 @@ bool imageMayPickCollector(const launch::Launch& launch) {
   return launch.collector.state == State::Unseen || launch.collector.state >= State::Doubted;
 }
 
-// With `flag` as the last word.
+// docs/memory.md has the runs: 0.2 s with a heap of 256Mi and 0.9 s with 2Gi, where 40% of it is live.
+std::string serialPauses(const Scenario& scenario) {
+  const std::int64_t heap = scenario.prediction.maxHeapBytes;
+  if (!scenario.heapKnown()) return "long pauses";
+  if (heap > 2 * kGi) return "pauses of a second or more";
+  return fmt::format("pauses of about 0.{} s", 1 + (4 * heap + kGi / 2) / kGi);
+}
+
+// Counts that Serial never used. Another collector would run them above the CPU limit, and a named Serial ignores them.
+std::string stepToDropWorkers(const jvm::Prediction& named) {
+  std::vector<std::string> options;
+  if (ownerWrote(named.parallelThreadsOption) && named.parallelGCThreads > 1)
+    options.push_back(quotable(*named.parallelThreadsOption));
+  if (ownerWrote(named.concThreadsOption) && named.concGCThreads > 1)
+    options.push_back(quotable(*named.concThreadsOption));
+  return options.empty() ? "" : "remove " + join(options, " and ");
+}
+
+}  // namespace
+
 jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag) {
   jvm::Invocation invocation = scenario.subject.launch.invocation;
   invocation.overridingOptions = {{invocation.overridingOptions.value_or(jvm::OptionString{}).text + " " + flag}};
   return predict(scenario.jdk, invocation, scenario.machine);
 }
-
-int permilleThatFits(const Situation& situation) {
-  return fittingPermille(situation.now.machine.limits.memoryBytes.value_or(0), situation.settings.heap);
-}
-
-std::int64_t fittingMebibytes(const Situation& situation) {
-  return situation.now.machine.limits.memoryBytes.value_or(0) / kMi * permilleThatFits(situation) / 1000;
-}
-
-}  // namespace
 
 std::string located(const jvm::Option& option) { return fmt::format("{} in {}", quotable(option), option.origin); }
 
@@ -83,51 +91,27 @@ std::string setFlag(const Situation& situation, std::string_view flag) {
 }
 
 Remedy leaveSerial(const Situation& situation, jvm::Collector collector) {
-  Remedy remedy{setFlag(situation, collectorFlag(collector)), {"-XX:+UseSerialGC if long pauses are fine"}};
-  if (const auto failure = predictWith(situation.now, collectorFlag(collector)).failure)
-    remedy.step = fmt::format("{}, then {}", failure->remedy, remedy.step);
-  if (imageMayPickCollector(situation.now.subject.launch))
+  const Scenario& now = situation.now;
+  const jvm::Prediction named = predictWith(now, collectorFlag(collector));
+  const std::optional<std::int64_t> limit = now.machine.limits.memoryBytes;
+  const Sizing sizing = now.sizing();
+  Remedy remedy{setFlag(situation, collectorFlag(collector)),
+                {fmt::format("-XX:+UseSerialGC if {} are fine", serialPauses(now))}};
+  if (limit && now.heapKnown() && !sizing.isTightIn(*limit) && named.starts() &&
+      Sizing(now.jdk, now.machine, named, cohabitantsOf(now.subject.launch)).isTightIn(*limit)) {
+    remedy = {setFlag(situation, "-XX:+UseSerialGC"),
+              {},
+              {fmt::format("{} would need a higher memory limit", toString(collector))}};
+  }
+  if (const std::string first = named.failure ? named.failure->remedy : stepToDropWorkers(named); !first.empty())
+    remedy.step = fmt::format("{}, then {}", first, remedy.step);
+  if (imageMayPickCollector(now.subject.launch))
     remedy.notes.emplace_back("if the image picks one, set ergoguard.io/profile instead");
   return remedy;
 }
 
 std::string collectorFlag(jvm::Collector collector) {
   return fmt::format("-XX:+Use{}GC", collector == jvm::Collector::CMS ? "ConcMarkSweep" : toString(collector));
-}
-
-std::string fittingHeapFlag(const Situation& situation) {
-  const Scenario& now = situation.now;
-  const int permille = permilleThatFits(situation);
-  // A percentage does nothing on a JDK that cannot see the limit, or for the smallest limits.
-  jvm::Invocation share{.commandLine = {{heapShareFlag(permille)}}};
-  const jvm::Prediction shared = predict(now.jdk, share, now.machine);
-  if (shared.starts() && now.prediction.blindness == jvm::Blindness::None && shared.ignored.empty()) {
-    return heapShareFlag(permille);
-  }
-  return fmt::format("-Xmx{}m", fittingMebibytes(situation));
-}
-
-namespace {
-
-std::string stepToLowerHeap(const Situation& situation) {
-  const Scenario& now = situation.now;
-  const std::int64_t size = fittingMebibytes(situation);
-  // An -Xms that stays behind would keep the heap up, or stop the JVM.
-  const bool startsLarger = !predictWith(now, fmt::format("-Xmx{}m", size)).starts();
-  if (!ownerWrote(now.prediction.heapOption)) {
-    return setFlag(situation, fmt::format("{}-Xmx{}m", startsLarger ? fmt::format("-Xms{}m ", size) : "", size));
-  }
-  if (startsLarger) return fmt::format("lower the maximum and the initial heap to {}Mi", size);
-  // A start script may take only a size there, or have an -Xmx of its own that beats a percentage.
-  if (now.subject.launch.visibility == launch::Visibility::Profiled) return fmt::format("lower the heap to {}Mi", size);
-  return "replace it with " + fittingHeapFlag(situation);
-}
-
-}  // namespace
-
-Remedy lowerHeap(const Situation& situation) {
-  if (permilleThatFits(situation) == 0) return {"raise the limit"};
-  return {stepToLowerHeap(situation), {"raise the limit"}};
 }
 
 }  // namespace ergoguard::policy

@@ -30,10 +30,7 @@ Remedy leaveSerial(const Situation& situation, jvm::Collector collector);
 // "-XX:+UseG1GC"
 std::string collectorFlag(jvm::Collector collector);
 
-// A flag that gives this JVM a heap that fits its memory limit, which it must have.
-std::string fittingHeapFlag(const Situation& situation);
-
-// How to bring down a heap that an option set too high for the memory limit.
-Remedy lowerHeap(const Situation& situation);
+// With `flag` as the last word.
+jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag);
 
 }  // namespace ergoguard::policy

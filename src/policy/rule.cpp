@@ -10,10 +10,11 @@ namespace ergoguard::policy {
 namespace {
 
 constexpr std::array kRules = {
-    &kCollectorChange,  &kSerialFallback,    &kHeapShrink,          &kWorkersDrop, &kJvmWillNotStart,
-    &kHeapExceedsLimit, &kHeapHeadroom,      &kContainerUnaware,    &kCpuShares,   &kNodeSized,
-    &kOptionIgnored,    &kThreadsOverQuota,  &kConcurrentGcStarved, &kInjected,    &kAnnotationInvalid,
-    &kDefaultHeap,      &kOptionsUnreadable, &kLookupFailed,
+    &kCollectorChange,  &kSerialFallback,      &kHeapShrink,    &kWorkersDrop,      &kJvmWillNotStart,
+    &kHeapExceedsLimit, &kMemoryOvercommitted, &kHeapHeadroom,  &kVpaRange,         &kContainerUnaware,
+    &kCpuShares,        &kNodeSized,           &kOptionIgnored, &kThreadsOverQuota, &kConcurrentGcStarved,
+    &kInjected,         &kAnnotationInvalid,   &kDefaultHeap,   &kHeapOverRequest,  &kOptionsUnreadable,
+    &kImageDecides,     &kLookupFailed,
 };
 
 }  // namespace

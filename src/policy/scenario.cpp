@@ -26,6 +26,10 @@ bool Scenario::heapKnown() const {
   return !prediction.heapUnknown && isSettled(subject.launch.heap, prediction.heapOption);
 }
 
+bool Scenario::heapFromNode() const {
+  return prediction.memorySource == jvm::MemorySource::Node && prediction.heapSource != jvm::HeapSource::Fixed;
+}
+
 Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch launch,
                   const jvm::Node& node) {
   const kube::Resources resources = kube::effectiveResources(pod, container);
@@ -34,8 +38,8 @@ Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch
                   std::move(launch),
                   {node, {resources.cpuLimitMillis, resources.cpuRequestMillis, resources.memoryLimitBytes}}};
   if (subject.launch.isJvm() || !subject.launch.faults.empty()) subject.optOut = readOptOut(pod, container);
-  if (subject.launch.runtime == image::Runtime::HotSpot)
-    subject.prediction = predict(subject.launch.jdk.likely, subject.launch.invocation, subject.machine);
+  if (subject.launch.runtime != image::Runtime::HotSpot) return subject;
+  subject.prediction = predict(subject.launch.jdk.likely, subject.launch.invocation, subject.machine);
   return subject;
 }
 

@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "jvm/prediction.h"
+#include "kube/autoscaler.h"
 #include "kube/workload.h"
 #include "launch/launch.h"
 #include "policy/injection/injection.h"
 #include "policy/opt_out.h"
+#include "policy/sizing.h"
 
 namespace ergoguard::policy {
 
@@ -20,6 +22,8 @@ struct Subject {
   jvm::Machine machine;
   jvm::Prediction prediction;  // On the likely JDK, for HotSpot.
   OptOut optOut;
+  const kube::Autoscaler* autoscaler = nullptr;
+  bool getsFlags = false;  // Its Pods are injected, at whatever size they are made.
   std::string limitRange;  // The one that gave it a limit.
   std::optional<Injection> injection;
   std::optional<Skip> skip;
@@ -41,6 +45,11 @@ struct Scenario {
   // False where a sign says that the image or an option out of sight decides it.
   bool collectorKnown() const;
   bool heapKnown() const;
+
+  // The heap follows the node, for want of a limit that the JVM can see.
+  bool heapFromNode() const;
+
+  Sizing sizing() const { return {jdk, machine, prediction, cohabitantsOf(subject.launch)}; }
 };
 
 // The container without injection.

@@ -16,7 +16,8 @@ namespace ergoguard::policy {
 struct HeapInjection {
   bool enabled = true;
   int maxPercent = 75;
-  std::int64_t reserveBytes = 256 * kMi;
+  std::optional<std::int64_t> reserveBytes;  // In place of the model's high figure.
+  bool withinRequest = false;
 };
 
 // What the config states of the nodes is a fact. The rest is a guess, and no denial rests on it.

@@ -107,6 +107,12 @@ Verdict evaluate(const Request& request, const Settings& settings) {
   return verdict;
 }
 
+std::optional<jvm::OutsideHeap> outsideHeap(const ContainerVerdict& verdict) {
+  if (!verdict.prediction || !verdict.prediction->starts()) return std::nullopt;
+  return Sizing(verdict.launch.jdk.likely, verdict.machine, *verdict.prediction, cohabitantsOf(verdict.launch))
+      .outsideHeap();
+}
+
 std::vector<std::string> assumptions(const ContainerVerdict& verdict) {
   const launch::Launch& launch = verdict.launch;
   std::vector<std::string> assumed = launch.assumptions;

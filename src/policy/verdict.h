@@ -64,6 +64,9 @@ inline constexpr std::size_t kMostWorkingBytes = 12 * kMi;
 // The one judgement behind the webhook and the command line. Pure and thread-safe.
 Verdict evaluate(const Request& request, const Settings& settings);
 
+// For a HotSpot JVM that starts.
+std::optional<jvm::OutsideHeap> outsideHeap(const ContainerVerdict& verdict);
+
 // What the prediction takes for granted, one sentence each.
 std::vector<std::string> assumptions(const ContainerVerdict& verdict);
 

@@ -39,6 +39,8 @@ Subject Version::subjectWith(std::size_t index, launch::Launch launch) const {
       addIgnoredRules(annotated->annotations, subject.container, subject.optOut);
   }
   const bool injects = request_.mode == Mode::Inject || request_.mode == Mode::InjectSafe;
+  subject.autoscaler = facts_.autoscaler.get();
+  subject.getsFlags = injects && !(settings_.launch.allowOptOut && subject.optOut.injection);
   if (!injects || subject.launch.runtime != image::Runtime::HotSpot) return subject;
 
   const Caution caution{.safeMode = request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty(),

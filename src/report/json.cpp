@@ -1,5 +1,6 @@
 #include "report/formats.h"
 #include "report/json_list.h"
+#include "report/memory.h"
 #include "report/prediction_json.h"
 
 namespace ergoguard::report {
@@ -48,6 +49,7 @@ ordered_json entryOf(const check::Row& row) {
   entry["profile"] = textOrNull(verdict.launch.profile);
   entry["injected"] = textOrNull(verdict.injection ? verdict.injection->flags : "");
   entry["prediction"] = predictionOf(verdict);
+  entry["outsideHeap"] = toJson(outsideHeap(verdict));
   ordered_json& findings = entry["findings"] = ordered_json::array();
   for (const policy::Finding& finding : verdict.findings) findings.push_back(findingOf(finding));
   ordered_json& excepted = entry["excepted"] = ordered_json::array();

@@ -24,6 +24,10 @@ TEST(Predict, ExplainsOneSize) {
 Maximum heap  512Mi
 GC workers    none
 
+Memory
+  #########################=======--------------    |
+  # heap 512Mi   = the rest, likely 135Mi   - up to 422Mi   | limit 1Gi
+
 Why
   The JVM sees 1 CPU: the limit.
   It sees 1Gi of memory: the limit.

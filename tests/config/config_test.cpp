@@ -33,7 +33,8 @@ TEST(Config, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string_view, std::string_view>> cases = {
       {"# Nothing yet.\n", ""},
       {"version: 2", "line 1: version: this release reads version 1 only"},
-      {"assume:\n  jkd: 21", "line 2: assume.jkd: unknown key \"jkd\"; expected one of jdk, node, secretsHoldOptions"},
+      {"assume:\n  jkd: 21",
+       "line 2: assume.jkd: unknown key \"jkd\"; expected one of jdk, node, secretsHoldOptions, outsideHeap"},
       {"rules:\n\n  heap-shrnk: off",
        "line 3: rules.heap-shrnk: unknown rule \"heap-shrnk\"; did you mean heap-shrink?"},
       {"rules: {heap-shrink: warn}",

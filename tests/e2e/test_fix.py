@@ -8,7 +8,7 @@ import pytest
 from support.command import Workspace
 from support.workloads import container, pod, tool_options
 
-FLAGS = "-XX:+UseG1GC -XX:MaxRAMPercentage=75.0"
+FLAGS = "-XX:+UseG1GC -XX:MaxRAMPercentage=56.0"
 HEAD = "# Größe\napiVersion: v1\nkind: Pod\nmetadata: {name: orders}\nspec:\n  containers:\n"
 BODY = "    image: eclipse-temurin:21\n    command: [java, Main]\n    resources: {limits: {cpu: 1, memory: 1Gi}}"
 APP = f"{HEAD}  - name: app\n{BODY}"

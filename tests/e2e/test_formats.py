@@ -11,7 +11,7 @@ from support.tools import ERGOGUARD, ROOT
 from support.workloads import container, deployment
 
 MESSAGE = "GC falls back to Serial, as 1 CPU is under 2"
-REMEDY = "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if long pauses are fine"
+REMEDY = "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if pauses of about 0.5 s are fine"
 SERIAL = container("1", "4Gi", env={"JAVA_TOOL_OPTIONS": "-Xmx1g -Dpassword=hunter2"})
 FILE = "a b,1%.yaml"
 

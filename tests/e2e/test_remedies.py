@@ -40,7 +40,7 @@ def fits_with_two_workers(jvm):
 ])
 def test_remedy_works(rule, jdk, cpu, options, is_cured):
     remedy = findings(jdk, cpu, options)[rule]
-    verb, flags = re.search(r"(set|replace it with) ((?:-X[^ ,]+ ?)+)", remedy).groups()
+    verb, flags = re.search(r"(set|replace \S+ with) ((?:-X[^ ,]+ ?)+)", remedy).groups()
     cured = f"{options} {flags}" if verb == "set" else flags
     jvm = observe(java_in(tool(package_of(jdk))),
                   {"cpuLimitMillis": cpu and cpu * 1000, "memoryLimitBytes": GI, "env": {"JAVA_TOOL_OPTIONS": cured}})

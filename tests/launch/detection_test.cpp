@@ -45,7 +45,7 @@ TEST(Detection, PresumesThatAnUnknownImagePassesJavaOptsOn) {
       {{withEnv("example/orders", {{"JVM_OPTS", "-Xms2g -Xmx1g"}})},
        "hotspot hidden | heap: JVM_OPTS names a heap size"},
       {{withEnv("example/orders", {{"ORDERS_FLAGS", "-Xmx1g"}})},
-       "hotspot hidden | heap: ORDERS_FLAGS names a heap size"},
+       "hotspot hidden | -Xmx1g <ORDERS_FLAGS?> | assumes: ORDERS_FLAGS is taken to reach the JVM"},
       {{withEnv("example/orders:jre17", {{"APP_HEAP_SIZE", "2g"}})},
        "hotspot hidden | heap: APP_HEAP_SIZE may set the heap"},
       {{withEnv("example/orders",

@@ -10,6 +10,7 @@ using test::kUnknownImage;
 
 const std::string kG1 = "-XX:+UseG1GC";
 const std::string kShare = "-XX:MaxRAMPercentage=75.0";
+const std::string kShareOf1Gi = "-XX:MaxRAMPercentage=56.0";
 const std::string kYielding = "-XX:+AlwaysActAsServerClassMachine";
 
 constexpr const char* kTemurin = "eclipse-temurin:21-jre";
@@ -31,16 +32,18 @@ void expectInjected(Mode mode, const std::vector<std::pair<App, std::string>>& c
 TEST(Injection, DecidesEachFlagAlone) {
   expectInjected(Mode::Inject,
                  {
-                     {{"1", "1Gi"}, kG1 + " " + kShare},
-                     {{"1", "1Gi", "-Dx=$(HOME)"}, kG1 + " " + kShare + " -Dx=$(HOME)"},
+                     {{"1", "1Gi"}, kG1 + " " + kShareOf1Gi},
+                     {{"1", "1Gi", "-Dx=$(HOME)"}, kG1 + " " + kShareOf1Gi + " -Dx=$(HOME)"},
                      {{"2", "4Gi"}, kShare},
-                     {{"1", "512Mi"}, kG1 + " -XX:MaxRAMPercentage=50.0"},
+                     {{"1", "512Mi"}, kG1},
+                     {{"1", "768Mi"}, kG1 + " -XX:MaxRAMPercentage=43.0"},
+                     {{"1", "8Gi"}, kG1 + " " + kShare},
                      {{"1", "300Mi"}, kG1},
                      {{"1", ""}, kG1},
                      {{.cpu = "1", .memory = "", .spec = "resources: {limits: {memory: 1Gi}}"}, kG1},
                      {{"1", "1Gi", "-Xmx512m"}, kG1 + " -Xmx512m"},
                      {{"1", "1Gi", "-XX:MaxRAMFraction=2"}, kG1 + " -XX:MaxRAMFraction=2"},
-                     {{"1", "1Gi", "-XX:+UseSerialGC"}, kShare + " -XX:+UseSerialGC"},
+                     {{"1", "1Gi", "-XX:+UseSerialGC"}, "-XX:MaxRAMPercentage=58.0 -XX:+UseSerialGC"},
                      {{"1", "1Gi", kG1 + " " + kShare}, ""},
                      {{"1", "1Gi", "", "openjdk:8u144"}, ""},
                      {{"1", "1Gi", "", "ibm-semeru-runtimes:open-21-jre"}, ""},
@@ -98,10 +101,10 @@ TEST(Injection, SafeModeYieldsToWhatItCannotSee) {
   expectInjected(
       Mode::InjectSafe,
       {
-          {{"1", "1Gi"}, kG1 + " " + kShare},
+          {{"1", "1Gi"}, kG1 + " " + kShareOf1Gi},
           {{"1", "1Gi", "", kUnknownImage}, "-XX:+IgnoreUnrecognizedVMOptions " + kYielding},
-          {{"1", "1Gi", "", "registry.example.com/eclipse-temurin:21"}, kYielding + " " + kShare},
-          {{"1", "1Gi", "", "mirror.example.com/library/eclipse-temurin:21"}, kG1 + " " + kShare},
+          {{"1", "1Gi", "", "registry.example.com/eclipse-temurin:21"}, kYielding + " " + kShareOf1Gi},
+          {{"1", "1Gi", "", "mirror.example.com/library/eclipse-temurin:21"}, kG1 + " " + kShareOf1Gi},
           {{"1", "1Gi", "-Dx=1", kUnknownImage, ""}, "-XX:+IgnoreUnrecognizedVMOptions " + kYielding + " -Dx=1"},
           {{.cpu = "1",
             .image = kUnknownImage,
@@ -188,7 +191,25 @@ TEST(Injection, FollowsTheConfig) {
   EXPECT_EQ(injected({}, Mode::Inject, "inject: {heap: {maxPercent: 60}}"), "-XX:MaxRAMPercentage=60.0");
   EXPECT_EQ(injected({}, Mode::Inject, "inject: {heap: {reserve: 1536Mi}}"), "-XX:MaxRAMPercentage=62.5");
   EXPECT_EQ(injected({}, Mode::Inject, "inject: {heap: {enabled: false}}"), "");
+  for (const auto& [memory, share] : {std::pair("512Mi", "50.0"), {"768Mi", "66.6"}, {"1Gi", "75.0"}})
+    EXPECT_EQ(injected({"1", memory}, Mode::Inject, "inject: {heap: {reserve: 256Mi}}"),
+              kG1 + " -XX:MaxRAMPercentage=" + share);
+  EXPECT_EQ(injected({"2", "4Gi}, requests: {memory: 2Gi"}, Mode::Inject, "inject: {heap: {within: request}}"),
+            "-XX:MaxRAMPercentage=37.5");
   EXPECT_EQ(injected({.annotations = "ergoguard.io/inject: 'false'"}, Mode::Inject, "allowOptOut: false"), kShare);
+}
+
+TEST(Injection, LeavesRoomForWhatIsStatedAndDeclared) {
+  const auto share = [](App app, const std::string& config = "") {
+    app.memory = "2Gi";
+    return injected(app, Mode::Inject, config).substr(0, kShare.size());
+  };
+  EXPECT_EQ(share({}), kShare);
+  EXPECT_EQ(share({.annotations = "ergoguard.io/outside-heap: 800Mi"}), "-XX:MaxRAMPercentage=51.0");
+  EXPECT_EQ(share({}, "assume: {outsideHeap: 600Mi}"), "-XX:MaxRAMPercentage=56.0");
+  EXPECT_EQ(share({.options = "-XX:MaxDirectMemorySize=512m"}), "-XX:MaxRAMPercentage=52.0");
+  EXPECT_EQ(share({.options = "-XX:MaxDirectMemorySize=999g"}), kShare);
+  EXPECT_EQ(share({.command = "sh, -c, 'java Agent & exec java Main'"}), "");
 }
 
 TEST(Injection, ALargerLimitNeverGivesASmallerHeap) {

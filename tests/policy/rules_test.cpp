@@ -17,20 +17,36 @@ const App kLarge{"8", "4Gi"};
 const App kSmall{"1", "1Gi"};
 const std::string kSecretOptions = "{name: JAVA_TOOL_OPTIONS, valueFrom: {secretKeyRef: {name: jvm, key: options}}}";
 
+launch::Facts scaledBy(kube::Autoscaler::Policy policy) {
+  return {.autoscaler = std::make_shared<const kube::Autoscaler>(
+              kube::Autoscaler{.name = "orders", .policies = {std::move(policy)}})};
+}
+
 TEST(Rules, EachGivesItsDocumentedExampleAndARemedy) {
-  const std::string leaveSerial = "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if long pauses are fine";
+  const std::string leaveSerial =
+      "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if pauses of about 0.2 s are fine";
   const std::string share = "-XX:MaxRAMPercentage=75.0";
+  const std::string shareOf1Gi = "-XX:MaxRAMPercentage=56.0";
   const std::map<std::string_view, std::pair<Story, std::string>> examples = {
       {"collector-change", {{kLarge, kSmall}, leaveSerial}},
       {"serial-fallback", {{.now = kSmall}, leaveSerial}},
-      {"heap-shrink", {{kLarge, kSmall}, "set " + share + " in JAVA_TOOL_OPTIONS"}},
+      {"heap-shrink", {{kLarge, kSmall}, "set " + shareOf1Gi + " in JAVA_TOOL_OPTIONS"}},
       {"workers-drop", {{kLarge, {"2"}}, "expect longer pauses, or allow more CPU"}},
       {"jvm-will-not-start", {{.now = {"2", "512m"}}, "write the limit in Mi or Gi"}},
-      {"heap-exceeds-limit", {{.now = {"2", "1Gi", "-Xmx2g"}}, "replace it with " + share + ", or raise the limit"}},
-      {"heap-headroom", {{.now = {"2", "1Gi", "-Xmx960m"}}, "replace it with " + share + ", or raise the limit"}},
+      {"heap-exceeds-limit",
+       {{.now = {"2", "1Gi", "-Xmx2g"}}, "replace -Xmx2g with " + shareOf1Gi + ", or raise the limit to 2560Mi"}},
+      {"heap-headroom",
+       {{.now = {"2", "1Gi", "-Xmx960m"}}, "replace -Xmx960m with " + shareOf1Gi + ", or raise the limit to 1408Mi"}},
+      {"memory-overcommitted",
+       {{.now = {"2", "4Gi", "-Xmx3g -XX:MaxDirectMemorySize=2g"}},
+        "replace -Xmx3g with -XX:MaxRAMPercentage=38.0, or raise the limit to 5632Mi"}},
+      {"heap-over-request", {{.now = {"2", "4Gi}, requests: {memory: 512Mi"}}, "raise the request to 1216Mi"}},
+      {"vpa-range",
+       {{.facts = scaledBy({.cpu = {.least = 500}, .memory = {.least = 4 * kGi}})},
+        "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or set minAllowed.cpu to 2"}},
       {"container-unaware",
        {{.now = {"", "1Gi", "", "openjdk:8u144"}},
-        "move to the newest update of JDK 8, or set -Xmx768m in JAVA_TOOL_OPTIONS"}},
+        "move to the newest update of JDK 8, or set -Xmx576m in JAVA_TOOL_OPTIONS"}},
       {"cpu-shares",
        {{.now = {.cpu = "", .memory = "4Gi}, requests: {cpu: 250m", .image = "eclipse-temurin:8"}},
         "set -XX:ActiveProcessorCount=2 in JAVA_TOOL_OPTIONS, or set a CPU limit"}},
@@ -51,6 +67,9 @@ TEST(Rules, EachGivesItsDocumentedExampleAndARemedy) {
       {"options-unreadable",
        {{.now = {.env = kSecretOptions}},
         "put JVM options in the manifest, or in a ConfigMap that ergoguard can read"}},
+      {"image-decides",
+       {{.now = {.image = test::kUnknownImage, .command = "", .annotations = "ergoguard.io/profile: own-heap"}},
+        "describe the image in a profile of your own, and name that in ergoguard.io/profile"}},
       {"lookup-failed",
        {{.facts = {.failedLookups = {"image shop/orders:1: timed out"}}},
         "check that ergoguard can reach the registry and the API server"}},
@@ -78,11 +97,15 @@ TEST(Rules, HoldAtTheirThresholds) {
       {{.now = {"2", "1791Mi"}}, "error serial-fallback"},
       {{.now = {"1", "1Gi", "-XX:+UseSerialGC"}}, ""},
       {{.now = {"2", "4Gi", "-Xmx4g"}}, "error heap-exceeds-limit"},
-      {{.now = {"2", "4Gi", "-Xmx3700m"}}, "warning heap-headroom"},
-      {{.now = {"2", "4Gi", "-Xmx3680m"}}, ""},
-      {{.now = {"2", "16Gi", "-Xmx15872m"}}, ""},
-      {{.now = {"2", "512Mi", g1 + "-Xmx412m"}}, ""},
-      {{.now = {"2", "512Mi", g1 + "-Xmx414m"}}, "warning heap-headroom"},
+      {{.now = {"2", "4Gi", "-Xmx3600m"}}, "warning heap-headroom"},
+      {{.now = {"2", "4Gi", "-Xmx3500m"}}, ""},
+      {{.now = {"2", "16Gi", "-Xmx14g"}}, ""},
+      {{.now = {"2", "16Gi", "-Xmx15g"}}, "warning heap-headroom"},
+      {{.now = {"2", "1Gi", g1 + "-XX:MaxRAMPercentage=75.0"}}, ""},
+      {{.now = {"2", "128Mi", g1}}, "warning heap-headroom"},
+      {{.now = {"2", "256Mi", g1}}, ""},
+      {{.now = {"2", "512Mi", g1 + "-Xmx320m"}}, ""},
+      {{.now = {"2", "512Mi", g1 + "-Xmx384m"}}, "warning heap-headroom"},
       {{.now = {"1500m", "4Gi", "-XX:ActiveProcessorCount=2"}}, ""},
       {{.now = {"2", "4Gi", "-XX:ParallelGCThreads=3"}}, "warning threads-over-quota"},
       {{.now = {"2", "4Gi", "-XX:+UseZGC"}}, ""},
@@ -174,18 +197,23 @@ TEST(Rules, SayThatAnUnknownImageMayPickACollector) {
   EXPECT_EQ(finding.severity, Severity::Error);
   EXPECT_EQ(finding.message, "GC falls back to Serial, as 1 CPU is under 2, unless the image picks one");
   EXPECT_EQ(toString(finding.remedy),
-            "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if long pauses are fine; if the image picks "
+            "set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if pauses of about 0.5 s are fine; if the "
+            "image picks "
             "one, set ergoguard.io/profile instead");
 }
 
 TEST(Rules, LowerAHeapWithoutLeavingItsInitialSizeBehind) {
   const auto remedy = [](const App& app) { return toString(play({.now = app}).finding("heap-exceeds-limit").remedy); };
   EXPECT_EQ(remedy({"2", "1Gi", "-Xms2g -Xmx2g"}),
-            "lower the maximum and the initial heap to 768Mi, or raise the limit");
-  EXPECT_EQ(remedy({"2", "1Gi", "", "apache/kafka:3.9.0", ""}),
-            "set -Xms768m -Xmx768m in KAFKA_OPTS, or raise the limit");
-  EXPECT_EQ(remedy({"2", "1Gi", "", "zookeeper:3.9", "", "{name: ZK_SERVER_HEAP, value: '2000'}"}),
-            "lower the heap to 768Mi, or raise the limit");
+            "lower the maximum and the initial heap to 576Mi, or raise the limit to 2560Mi");
+  EXPECT_EQ(remedy({.memory = "1Gi",
+                    .image = "apache/kafka:3.9.0",
+                    .command = "",
+                    .annotations = "ergoguard.io/outside-heap: 350Mi"}),
+            "set -Xms592m -Xmx592m in KAFKA_OPTS, or raise the limit to 1472Mi");
+  EXPECT_EQ(remedy({"2", "1Gi", "", "zookeeper:3.9", "", "{name: ZK_SERVER_HEAP, value: '2000'}", "",
+                    "ergoguard.io/outside-heap: 350Mi"}),
+            "lower the heap to 592Mi, or raise the limit to 2560Mi");
 }
 
 TEST(Rules, QuoteNothingThatWasRunIntoAFlag) {

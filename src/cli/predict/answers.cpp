@@ -7,6 +7,7 @@
 
 #include "cli/predict/keep_g1.h"
 #include "report/columns.h"
+#include "report/memory.h"
 #include "report/prediction_json.h"
 
 namespace ergoguard::cli {
@@ -47,6 +48,8 @@ void writeOneSize(const Question& question, const Console& console) {
                         {{"Maximum heap"}, {formatBytes(prediction.maxHeapBytes)}},
                         {{"GC workers"}, {workersText(prediction)}}},
                        console.output());
+  if (const auto outside = question.outsideHeap(machine, prediction))
+    report::writeMemoryBar(prediction.maxHeapBytes, *outside, machine.limits.memoryBytes, console.output());
   report::writeSection("Why", reasons(prediction, question.jdk, machine), console.output());
   report::writeSection("Without effect", ignoredTexts(prediction), console.output());
   if (const std::string advice = keepG1(question, machine); !advice.empty()) {
@@ -88,7 +91,9 @@ nlohmann::ordered_json answerJson(const Question& question, Question::Limit cpu,
   const std::string advice = keepG1(question, machine);
   Value answer = {{"cpuLimitMillis", cpu ? Value(*cpu) : Value()},
                   {"memoryLimitBytes", memory ? Value(*memory) : Value()}};
-  answer.update(report::toJson(question.answer(machine), question.jdk, machine, question.assumptions));
+  const jvm::Prediction prediction = question.answer(machine);
+  answer.update(report::toJson(prediction, question.jdk, machine, question.assumptions));
+  answer["outsideHeap"] = report::toJson(question.outsideHeap(machine, prediction));
   answer["keepG1"] = advice.empty() ? Value() : Value(advice);
   return answer;
 }

@@ -52,6 +52,11 @@ Result<void> readSizes(const PredictFlags& flags, Question& question) {
   if (!memories) return fail(memories.error());
   question.cpus = *cpus;
   question.memories = *memories;
+  if (!flags.outsideHeap.empty()) {
+    const Result<std::int64_t> bytes = kube::parseOutsideHeap(flags.outsideHeap);
+    if (!bytes) return fail("--outside-heap: {}", bytes.error().cause);
+    question.evidence = {*bytes, jvm::EvidenceSource::Annotation};
+  }
   if (flags.cpuRequest.empty()) return {};
   const Result<std::int64_t> request = kube::parseMillis(flags.cpuRequest);
   if (!request) return fail("--cpu-request: {}", request.error().cause);

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "base/result.h"
+#include "cli/command.h"
 #include "jvm/prediction.h"
+#include "policy/sizing.h"
 
 namespace ergoguard::cli {
 
@@ -22,7 +24,11 @@ struct PredictFlags {
   bool noV1Controllers = false;
   std::vector<std::string> env;
   std::vector<std::string> arguments;
+  std::string outsideHeap;
   std::string format = "table";
+
+  // All but the memory limit and the format, on which the commands differ.
+  void declare(CLI::App& app);
 };
 
 // One JVM, at each pair of a CPU limit and a memory limit.
@@ -35,10 +41,15 @@ struct Question {
   Limit cpuRequest;
   std::vector<Limit> cpus;
   std::vector<Limit> memories;
+  std::optional<jvm::Evidence> evidence;
   std::vector<std::string> assumptions;
 
   jvm::Machine machine(Limit cpu, Limit memory) const { return {node, {cpu, cpuRequest, memory}}; }
   jvm::Prediction answer(const jvm::Machine& on) const { return predict(jdk, invocation, on); }
+
+  std::optional<jvm::OutsideHeap> outsideHeap(const jvm::Machine& on, const jvm::Prediction& answer) const {
+    return answer.starts() ? std::optional(policy::Sizing(jdk, on, answer, {evidence}).outsideHeap()) : std::nullopt;
+  }
 };
 
 Result<Question> readQuestion(const PredictFlags& flags);

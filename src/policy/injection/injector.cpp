@@ -49,7 +49,15 @@ std::string heapFlag(const Subject& subject, bool safeMode, const HeapInjection&
   if (!settings.enabled || !ownLimit || named || !seesLimit) return "";
   const bool mayBeatFraction = !launch.unread.empty() && has(launch.jdk.oldest, jvm::Feature::RamFraction);
   if (safeMode && (launch.jdk.assumed || mayBeatFraction)) return "";
-  const int permille = injectedPermille(*ownLimit, settings);
+  // Each JVM that runs beside it would take the same share.
+  if (std::ranges::count(launch.otherJvms, launch::OtherJvm::Runs::Beside, &launch::OtherJvm::runs) > 0) return "";
+
+  // An unnamed collector changes with the limit. Leaving room for G1 at every size keeps the share from falling there.
+  Sizing sizing = likelyScenario(subject).sizing();
+  if (!subject.prediction.collectorOption) sizing = sizing.withCollector(jvm::Collector::G1);
+  const std::int64_t request = subject.container.resources.memoryRequestBytes.value_or(*ownLimit);
+  const std::int64_t room = settings.withinRequest && request > 0 ? std::min(request, *ownLimit) : *ownLimit;
+  const auto permille = static_cast<int>(1.0L * sizing.heapPermille(room, settings) * room / *ownLimit);
   return permille > 0 ? heapShareFlag(permille) : "";
 }
 

@@ -10,7 +10,9 @@ extern const Rule kHeapShrink;
 extern const Rule kWorkersDrop;
 extern const Rule kJvmWillNotStart;
 extern const Rule kHeapExceedsLimit;
+extern const Rule kMemoryOvercommitted;
 extern const Rule kHeapHeadroom;
+extern const Rule kVpaRange;
 extern const Rule kContainerUnaware;
 extern const Rule kCpuShares;
 extern const Rule kNodeSized;
@@ -20,7 +22,9 @@ extern const Rule kConcurrentGcStarved;
 extern const Rule kInjected;
 extern const Rule kAnnotationInvalid;
 extern const Rule kDefaultHeap;
+extern const Rule kHeapOverRequest;
 extern const Rule kOptionsUnreadable;
+extern const Rule kImageDecides;
 extern const Rule kLookupFailed;
 
 }  // namespace ergoguard::policy

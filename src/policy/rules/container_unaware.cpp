@@ -1,5 +1,7 @@
 #include "base/text.h"
 #include "base/units.h"
+#include "jvm/numbers.h"
+#include "policy/heap_remedies.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -37,10 +39,13 @@ Observations checkContainerUnaware(const Situation& situation) {
   if (prediction.blindness == jvm::Blindness::None) return {};
   std::vector<std::string> sized;
   std::vector<std::string> flags;
-  if (limits.memoryBytes && prediction.memorySource == jvm::MemorySource::Node &&
-      prediction.heapSource != jvm::HeapSource::Fixed) {
+  std::string raise;
+  if (limits.memoryBytes && now.heapFromNode()) {
     sized.push_back(fmt::format("its heap from the node, not the {} limit", formatBytes(*limits.memoryBytes)));
-    flags.push_back(fittingHeapFlag(situation));
+    const std::optional<std::string> flag = fittingHeapFlag(situation);
+    const std::int64_t half = jvm::alignUp(*limits.memoryBytes / 2, 16 * kMi);
+    flags.push_back(flag.value_or(fixedHeapFlag(half)));
+    if (!flag) raise = " and raise the limit to " + formatBytes(now.sizing().withHeap(half).safeLimit());
   }
   const bool hasWorkers = prediction.gc != jvm::Collector::Serial && !prediction.parallelThreadsOption;
   if (limits.cpuMillis && prediction.cpuSource == jvm::CpuSource::Node && hasWorkers) {
@@ -50,7 +55,8 @@ Observations checkContainerUnaware(const Situation& situation) {
   if (sized.empty()) return {};
   const bool switchedOff = prediction.blindness == jvm::Blindness::SwitchedOff;
   return {{.message = fmt::format("{}, so the JVM sizes {}", causeOfBlindness(now), join(sized, ", and ")),
-           .remedy = {switchedOff ? "remove that flag" : upgradeThatSees(now), {setFlag(situation, join(flags, " "))}},
+           .remedy = {switchedOff ? "remove that flag" : upgradeThatSees(now),
+                      {setFlag(situation, join(flags, " ")) + raise}},
            .extent = std::ssize(sized)}};
 }
 

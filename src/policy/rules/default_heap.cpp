@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "policy/heap_remedies.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -9,11 +10,12 @@ Observations checkDefaultHeap(const Situation& situation) {
   const jvm::Prediction& prediction = situation.now.prediction;
   if (prediction.heapSource != jvm::HeapSource::Default || prediction.memorySource != jvm::MemorySource::Limit)
     return {};
-  // Below about 500Mi the default is more than a quarter, and there is little to gain.
-  if (!situation.now.heapKnown() || prediction.maxHeapBytes > prediction.memoryBytes / 100 * 27) return {};
+  // In a small limit the rest of the JVM needs what the heap leaves.
+  const std::optional<std::string> flag = situation.now.heapKnown() ? largerHeapFlag(situation) : std::nullopt;
+  if (!flag) return {};
   return {{.message = fmt::format("the heap is the default {} of the {} limit", formatBytes(prediction.maxHeapBytes),
                                   formatBytes(prediction.memoryBytes)),
-           .remedy = {setFlag(situation, fittingHeapFlag(situation))}}};
+           .remedy = {setFlag(situation, *flag)}}};
 }
 
 }  // namespace
@@ -23,7 +25,7 @@ const Rule kDefaultHeap = {
     .severity = Severity::Info,
     .scope = Scope::RunningHotSpot,
     .check = checkDefaultHeap,
-    .summary = "The heap is the default quarter of the limit.",
+    .summary = "The heap is the default quarter of the limit, and a larger one would be safe.",
     .reason =
         "That default suits a machine shared with other programs. In a container of its own it leaves most of the "
         "memory unused while the collector works harder than it needs to.",

@@ -1,5 +1,6 @@
 #include "base/units.h"
 #include "jvm/numbers.h"
+#include "policy/heap_remedies.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -42,7 +43,7 @@ Observations checkHeapExceedsLimit(const Situation& situation) {
   return {{.message = fmt::format("the {} heap{} is at or above the memory limit of {}{}",
                                   formatBytes(prediction.maxHeapBytes), option ? " from " + located(*option) : "",
                                   formatBytes(*limit), when),
-           .remedy = option ? lowerHeap(situation) : Remedy{"raise the limit"},
+           .remedy = makeRoom(situation),
            .extent = prediction.maxHeapBytes - *limit}};
 }
 

@@ -1,29 +1,43 @@
-#include <algorithm>
-
 #include "base/units.h"
+#include "policy/heap_remedies.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
-#include "policy/sizing.h"
 
 namespace ergoguard::policy {
 namespace {
 
+// The image sizes the heap, so only a limit that the rest alone would fill is certain to be too small.
+Observations checkWithoutHeap(const Scenario& now, std::int64_t limit) {
+  const Sizing sizing = now.sizing().withHeap(0);
+  const std::int64_t rest = sizing.outsideHeap().likelyBytes;
+  if (!sizing.isTightIn(limit)) return {};
+  return {{.message = fmt::format("the limit of {} leaves no room for a heap, as the rest of the JVM needs about {}",
+                                  formatBytes(limit), formatBytes(rest)),
+           .remedy = {"raise the limit to " + formatBytes(sizing.withHeap(sizing.safeLimit() / 3).safeLimit())},
+           .extent = rest - limit}};
+}
+
 Observations checkHeapHeadroom(const Situation& situation) {
   const Scenario& now = situation.now;
   const std::optional<std::int64_t> limit = now.machine.limits.memoryBytes;
-  const std::optional<jvm::Option>& option = now.prediction.heapOption;
-  if (!limit || !now.heapKnown() || !ownerWrote(option)) return {};
+  // A tool ends before it fills its heap.
+  if (!limit || now.subject.launch.shortLived) return {};
+  if (!now.heapKnown()) return checkWithoutHeap(now, *limit);
+
   const std::int64_t running = situation.keepsRunning() ? situation.runningHeap().value_or(0) : 0;
   const std::int64_t heap = std::max(now.prediction.maxHeapBytes, running);
-  const std::int64_t outside = *limit - heap;
-  if (outside <= 0 || leavesRoom(heap, *limit)) return {};
-
-  const bool untilRestart = heap > now.prediction.maxHeapBytes;
-  return {{.message = fmt::format("the {} heap from {} leaves {} of the {} limit for the rest of the JVM{}",
-                                  formatBytes(heap), located(*option), formatBytes(outside), formatBytes(*limit),
-                                  untilRestart ? ", until the next restart" : ""),
-           .remedy = untilRestart ? Remedy{"restart the container"} : lowerHeap(situation),
-           .extent = -outside}};
+  const Sizing sizing = now.sizing().withHeap(heap);
+  if (now.heapFromNode() || heap >= *limit || !sizing.isTightIn(*limit)) return {};
+  const std::optional<jvm::Option>& option = now.prediction.heapOption;
+  const bool untilRestart = heap > now.prediction.maxHeapBytes && !now.sizing().isTightIn(*limit);
+  const std::int64_t needed = sizing.outsideHeap().likelyBytes + sizing.otherHeapsBytes() + jvm::loadMargin(heap);
+  return {{.message = fmt::format(
+               "the {} heap{} leaves {} of the {} limit, and the rest of the JVM needs about {} under load{}",
+               formatBytes(heap), option ? " from " + located(*option) : "", formatBytes(*limit - heap),
+               formatBytes(*limit), formatBytes(needed), untilRestart ? ", until the next restart" : ""),
+           .remedy = untilRestart ? Remedy{"restart the container"} : makeRoom(situation),
+           .atMost = now.subject.container.role == kube::Role::Init && !option ? Severity::Info : Severity::Error,
+           .extent = heap - *limit}};
 }
 
 }  // namespace
@@ -33,13 +47,18 @@ const Rule kHeapHeadroom = {
     .severity = Severity::Warning,
     .scope = Scope::RunningHotSpot,
     .check = checkHeapHeadroom,
-    .summary = "A heap that the owner set leaves under 100Mi, or under both 10% and 512Mi, outside it.",
+    .summary = "The heap, the likely rest of the JVM and a margin for load pass the memory limit.",
     .reason =
         "Classes, compiled code, thread stacks, direct buffers and the collector's own tables live outside the heap "
         "and count against the same limit. With too little room for them the container is killed once the heap fills, "
-        "often days after the deploy.",
-    .example = "the 960Mi heap from -Xmx960m in JAVA_TOOL_OPTIONS leaves 64Mi of the 1Gi limit for the rest of the JVM",
-    .remedy = "Lower the heap or raise the limit. Most services need 256Mi or more outside the heap.",
+        "often days after the deploy. It makes no difference whether the owner, the image or the JVM chose the heap.",
+    .example =
+        "the 960Mi heap from -Xmx960m in JAVA_TOOL_OPTIONS leaves 64Mi of the 1Gi limit, and the rest of the JVM needs "
+        "about 188Mi under load",
+    .remedy =
+        "Lower the heap or raise the limit; ergoguard size gives both. If you have measured less outside the heap, say "
+        "so in ergoguard.io/outside-heap.",
+    .absorbedBy = "memory-overcommitted",
 };
 
 }  // namespace ergoguard::policy

@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "policy/heap_remedies.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -17,14 +18,14 @@ Observations checkHeapShrink(const Situation& situation) {
 
   const std::string change =
       fmt::format("heap shrinks {} -> {} ({})", formatBytes(was), formatBytes(is), describeEdit(before, now));
-  const bool canGrow = !option && now.machine.limits.memoryBytes && is < *now.machine.limits.memoryBytes / 3;
+  const auto flag = !option && now.machine.limits.memoryBytes ? largerHeapFlag(situation) : std::nullopt;
   return {{.message = timed(situation, change,
                             [](const jvm::Prediction& running) {
                               return fmt::format("its {} heap", formatBytes(running.maxHeapBytes));
                             }),
-           .remedy = canGrow ? Remedy{setFlag(situation, fittingHeapFlag(situation))}
-                             : Remedy{fmt::format("check that the live data fits in {}", formatBytes(is)),
-                                      {"allow more memory"}}}};
+           .remedy = flag ? Remedy{setFlag(situation, *flag)}
+                          : Remedy{fmt::format("check that the live data fits in {}", formatBytes(is)),
+                                   {"allow more memory"}}}};
 }
 
 }  // namespace

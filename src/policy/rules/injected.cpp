@@ -33,7 +33,7 @@ const Rule kInjected = {
         "Templates are never changed, so this is where an owner learns what the Pods run with. The webhook fails open: "
         "a Pod made while it is down starts without the flags.",
     .example =
-        "Pods get -XX:+UseG1GC -XX:MaxRAMPercentage=75.0, for G1 and a 768Mi heap in place of Serial and a 256Mi heap",
+        "Pods get -XX:+UseG1GC -XX:MaxRAMPercentage=56.0, for G1 and a 574Mi heap in place of Serial and a 256Mi heap",
     .remedy =
         "Commit the flags; ergoguard fix prints the diff. To go without them, set ergoguard.io/inject to \"false\".",
     .isNote = true,

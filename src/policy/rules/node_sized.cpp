@@ -20,9 +20,7 @@ Observations checkNodeSized(const Situation& situation) {
   const Scenario& now = situation.now;
   const jvm::Prediction& prediction = now.prediction;
   const jvm::Node& node = now.machine.node;
-  const bool heapFromNode =
-      prediction.memorySource == jvm::MemorySource::Node && prediction.heapSource != jvm::HeapSource::Fixed;
-  if (!now.machine.limits.memoryBytes && heapFromNode && now.heapKnown()) {
+  if (!now.machine.limits.memoryBytes && now.heapFromNode() && now.heapKnown()) {
     const bool isBrief = now.subject.container.role == kube::Role::Init || now.subject.launch.shortLived;
     return {{.message = fmt::format("with no memory limit the heap depends on the node: {} on a node of {}",
                                     formatBytes(prediction.maxHeapBytes), formatBytes(node.memoryBytes)),

@@ -1,3 +1,4 @@
+#include "jvm/topic.h"
 #include "policy/phrases.h"
 #include "policy/rules/all.h"
 
@@ -8,6 +9,14 @@ namespace {
 std::string laterPlace(const launch::Launch& launch, const jvm::Option& option) {
   const bool helps = launch.optionsVariable != jvm::kToolOptions && launch.optionsVariable != option.origin;
   return helps ? launch.optionsVariable : std::string(jvm::kOverridingOptions);
+}
+
+std::string stepFor(const jvm::IgnoredOption& ignored, const Scenario& now) {
+  if (ignored.isOutranked) return "move it to " + laterPlace(now.subject.launch, ignored.option);
+  // The JVM keeps to half of so small a limit, and the rest of it needs the other half.
+  const bool isTooSmall =
+      now.prediction.heapBound == jvm::HeapBound::SmallMemory && jvm::topicOf(ignored.option.text) == jvm::Topic::Heap;
+  return isTooSmall ? "remove it, as this limit has no room for a larger heap" : ignored.remedy;
 }
 
 Observations checkIgnoredOptions(const Situation& situation) {
@@ -21,10 +30,9 @@ Observations checkIgnoredOptions(const Situation& situation) {
   }
   for (const jvm::IgnoredOption& ignored : now.prediction.ignored) {
     if (!ownerWrote(ignored.option)) continue;
-    observations.push_back(
-        {.message = fmt::format("{} has no effect: {}", located(ignored.option), ignored.why),
-         .remedy = {ignored.isOutranked ? "move it to " + laterPlace(launch, ignored.option) : ignored.remedy},
-         .topic = ignored.option.text});
+    observations.push_back({.message = fmt::format("{} has no effect: {}", located(ignored.option), ignored.why),
+                            .remedy = {stepFor(ignored, now)},
+                            .topic = ignored.option.text});
   }
   return observations;
 }

@@ -26,7 +26,8 @@ const Rule kSerialFallback = {
         "containers, where pauses seldom matter, this is info.",
     .example = "GC falls back to Serial, as 1 CPU is under 2 and 1Gi is under 1792Mi",
     .remedy =
-        "Name a collector. -XX:+UseG1GC keeps pauses short. -XX:+UseSerialGC is a fine answer for a small heap, or for "
+        "Name a collector. -XX:+UseG1GC keeps pauses short, and gains most with a large heap. -XX:+UseSerialGC is a "
+        "fine answer for a small heap, or for "
         "work that nobody waits on, and uses the least memory. If the image picks a collector out of sight, a second "
         "one stops the JVM: name the image's profile in ergoguard.io/profile instead.",
     .absorbedBy = "collector-change",

@@ -1,0 +1,68 @@
+#include "launch/presumptions.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "jvm/prediction.h"
+#include "jvm/spelling.h"
+
+namespace ergoguard::launch {
+
+void doubtProfile(const JvmStart& start, Launch& launch) {
+  std::vector<jvm::Option>& options = launch.invocation.commandLine;
+  const auto isDefaultSize = [](const jvm::Option& option) {
+    return option.author == jvm::Author::Image &&
+           (jvm::fixesHeap(option.text) || jvm::flagOf(option.text) == jvm::Flag::InitialHeapSize);
+  };
+  if (std::erase_if(options, isDefaultSize) > 0)
+    launch.heap.lowerTo(Knowledge::State::OutOfReach, "the image or its start script sets one");
+  // A clash with the script's collector would stop the JVM, so that finding must say what it rests on.
+  const auto isCollector = [](std::string_view option) { return jvm::topicOf(option) == jvm::Topic::Collector; };
+  const bool mayClash = std::ranges::count_if(allOptions(launch.invocation), isCollector) > 1;
+  for (jvm::Option& option : options) {
+    if (mayClash && option.author == jvm::Author::Image && isCollector(option.text))
+      option = {option.text, "the default of the profile " + start.profile->name, jvm::Author::Presumed};
+  }
+  if (start.foundBy == JvmStart::FoundBy::Command) return;
+  for (jvm::Option& option : options) {
+    if (option.author == jvm::Author::Owner) option.author = jvm::Author::Presumed;
+  }
+  launch.assumptions.push_back(fmt::format("it is taken to start as the profile {} says", start.profile->name));
+}
+
+void settlePresumption(JvmStart& start, Launch& launch) {
+  if (start.presumedVariable.empty()) return;
+  if (start.presumedVariable != kScriptVariables.front() &&
+      !predict(launch.jdk.likely, launch.invocation, {}).starts()) {
+    launch.invocation.commandLine.clear();
+    start.presumedVariable.clear();
+    return;
+  }
+  launch.assumptions.push_back(start.presumedVariable + " is taken to reach the JVM");
+}
+
+void presumeSoleVariable(const ContainerContext& context, JvmStart& start) {
+  jvm::Invocation& invocation = start.options.invocation;
+  const auto namesHeap = [](std::string_view option) { return jvm::topicOf(option) == jvm::Topic::Heap; };
+  if (start.visibility != Visibility::Hidden || start.profile != nullptr || !start.java.empty() ||
+      !start.presumedVariable.empty() || !invocation.commandLine.empty() ||
+      std::ranges::any_of(allOptions(invocation), namesHeap))
+    return;
+  const kube::Environment::Variables::value_type* sole = nullptr;
+  for (const auto& variable : context.environment.variables()) {
+    const std::string_view value = trim(variable.second.value);
+    if (!value.starts_with('-') || std::ranges::none_of(optionsMentionedIn(value), namesHeap)) continue;
+    if (std::exchange(sole, &variable) != nullptr) return;
+  }
+  // A ConfigMap that is loaded whole is often shared with other containers.
+  if (sole == nullptr || sole->second.viaEnvFrom || jvm::findOptionVariable(sole->first) != nullptr) return;
+  const shell::Value value = shell::fromKubelet(sole->second.value, {printable(sole->first, 63)});
+  if (!context.budget.spend(costOfWords(value))) return;
+  start.presumedVariable = printable(sole->first, 63);
+  OptionReader(
+      start.options, [](const shell::Value&) { return shell::MountedFile{}; }, context.budget)
+      .readLoosely(wordsOf(value));
+  for (jvm::Option& option : invocation.commandLine) option.author = jvm::Author::Presumed;
+}
+
+}  // namespace ergoguard::launch

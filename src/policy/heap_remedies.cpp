@@ -1,0 +1,135 @@
+#include "policy/heap_remedies.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "jvm/numbers.h"
+#include "policy/phrases.h"
+
+namespace ergoguard::policy {
+namespace {
+
+std::int64_t limitOf(const Scenario& scenario) { return scenario.machine.limits.memoryBytes.value_or(0); }
+
+bool isSound(const Scenario& now, const jvm::Prediction& changed) {
+  return changed.starts() && changed.ignored.size() <= now.prediction.ignored.size() &&
+         !Sizing(now.jdk, now.machine, changed, cohabitantsOf(now.subject.launch)).isTightIn(limitOf(now));
+}
+
+// With `flag` in place of the option that sets the heap, or with `flag` added where the owner wrote none.
+jvm::Prediction predictReplaced(const Scenario& now, const std::string& flag) {
+  if (!ownerWrote(now.prediction.heapOption)) return predictWith(now, flag);
+  const std::string& old = now.prediction.heapOption->text;
+  jvm::Invocation invocation = now.subject.launch.invocation;
+  for (jvm::Option& option : invocation.commandLine) {
+    if (option.text == old) option.text = flag;
+  }
+  for (const jvm::OptionVariable& variable : jvm::kOptionVariables) {
+    if (auto& value = invocation.*variable.value) value->text = replaceAll(value->text, old, flag);
+  }
+  return predict(now.jdk, invocation, now.machine);
+}
+
+// The largest heap to propose, and the share that gives it, if one does.
+struct Fit {
+  std::int64_t heapBytes;
+  std::optional<int> permille;
+};
+
+std::optional<Fit> fitOf(const Situation& situation) {
+  const Scenario& now = situation.now;
+  // A container on Serial is told to leave it, and both remedies must hold together.
+  const Sizing sizing = now.fallsToSerial() ? now.sizing().withCollector(jvm::Collector::G1) : now.sizing();
+  const std::optional<std::int64_t> heap = sizing.fittingHeap(limitOf(now));
+  if (!heap) return std::nullopt;
+  const int permille = sizing.heapPermille(limitOf(now), situation.settings.heap);
+  const std::int64_t shared = limitOf(now) / 1000 * permille / kMi * kMi;
+  // A quarter is what the JVM takes unasked.
+  if (permille <= 250 || sizing.withHeap(shared).isTightIn(limitOf(now))) return Fit{*heap};
+  return Fit{std::min(*heap, jvm::alignUp(shared, 16 * kMi)), permille};
+}
+
+std::optional<std::string> flagFor(const Scenario& now, const Fit& fit) {
+  // A percentage does nothing on a JDK that cannot see the limit, or beside an -Xmx.
+  if (fit.permille && isSound(now, predictReplaced(now, heapShareFlag(*fit.permille))))
+    return heapShareFlag(*fit.permille);
+  const std::string fixed = fixedHeapFlag(fit.heapBytes);
+  return isSound(now, predictReplaced(now, fixed)) ? std::optional(fixed) : std::nullopt;
+}
+
+std::string stepToSet(const Situation& situation, const Fit& fit) {
+  const Scenario& now = situation.now;
+  const std::string fixed = fixedHeapFlag(fit.heapBytes);
+  // An -Xms that stays behind would keep the heap up, or stop the JVM.
+  const bool startsLarger = !predictWith(now, fixed).starts();
+  if (!ownerWrote(now.prediction.heapOption))
+    return setFlag(situation, startsLarger ? replaceAll(fixed, "mx", "ms") + " " + fixed : fixed);
+  if (startsLarger) return "lower the maximum and the initial heap to " + formatBytes(fit.heapBytes);
+  // A start script may take only a size there, or have an -Xmx of its own that beats a percentage.
+  const auto flag = now.subject.launch.visibility == launch::Visibility::Profiled ? std::nullopt : flagFor(now, fit);
+  return flag ? fmt::format("replace {} with {}", quotable(*now.prediction.heapOption), *flag)
+              : "lower the heap to " + formatBytes(fit.heapBytes);
+}
+
+// The least limit that is safe, given that a heap which is a share grows with it. Nothing where it grows too fast.
+std::optional<std::int64_t> limitThatFits(const Scenario& now) {
+  constexpr int kMostSteps = 64;
+  constexpr int kMostGrowth = 4;
+  jvm::Machine machine = now.machine;
+  const std::int64_t first = now.sizing().safeLimit();
+  std::int64_t limit = first;
+  for (int step = 0; step < kMostSteps && limit / kMostGrowth <= first; ++step) {
+    machine.limits.memoryBytes = limit;
+    machine.node.memoryBytes = std::max(machine.node.memoryBytes, limit + 1);
+    const jvm::Prediction prediction = predict(now.jdk, now.subject.launch.invocation, machine);
+    if (!prediction.starts()) break;
+    const Sizing sizing(now.jdk, machine, prediction, cohabitantsOf(now.subject.launch));
+    if (sizing.isSafeIn(limit)) return limit;
+    limit = sizing.safeLimit();
+  }
+  return std::nullopt;
+}
+
+std::string stepToRaise(const Situation& situation) {
+  const Scenario& now = situation.now;
+  const auto raiseTo = [](std::int64_t limit) { return "raise the limit to " + formatBytes(limit); };
+  const std::int64_t enough = now.sizing().safeLimit();
+  const std::optional<std::int64_t> limit = limitThatFits(now);
+  const bool canPin = ownerWrote(now.prediction.heapOption) &&
+                      now.subject.launch.visibility != launch::Visibility::Profiled &&
+                      now.sizing().otherHeapsBytes() == 0;
+  if (limit && (*limit <= enough + enough / 2 || !canPin)) return raiseTo(*limit);
+  // The heap is a share, which would take most of what is added.
+  const std::string fixed = fixedHeapFlag(now.prediction.maxHeapBytes);
+  return fmt::format("{} and {}",
+                     canPin ? fmt::format("replace {} with {}", quotable(*now.prediction.heapOption), fixed)
+                            : setFlag(situation, fixed),
+                     raiseTo(enough));
+}
+
+}  // namespace
+
+std::optional<std::string> fittingHeapFlag(const Situation& situation) {
+  const std::optional<Fit> fit = fitOf(situation);
+  return fit ? flagFor(situation.now, *fit) : std::nullopt;
+}
+
+std::optional<std::string> largerHeapFlag(const Situation& situation) {
+  const std::int64_t heap = situation.now.prediction.maxHeapBytes;
+  const std::optional<Fit> fit = fitOf(situation);
+  return fit && fit->heapBytes > heap + heap / 4 ? flagFor(situation.now, *fit) : std::nullopt;
+}
+
+Remedy makeRoom(const Situation& situation) {
+  const Scenario& now = situation.now;
+  const std::string raise = stepToRaise(situation);
+  // JVMs that share one variable shrink together, and no single size can be named.
+  const std::optional<Fit> fit = now.sizing().otherHeapsBytes() == 0 ? fitOf(situation) : std::nullopt;
+  if (!fit || fit->heapBytes >= now.prediction.maxHeapBytes) return {raise};
+  // Where little of the limit is left for a heap, the limit is the fault.
+  const std::string lower = stepToSet(situation, *fit);
+  return fit->permille ? Remedy{lower, {raise}} : Remedy{raise, {lower}};
+}
+
+}  // namespace ergoguard::policy

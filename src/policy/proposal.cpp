@@ -1,0 +1,80 @@
+#include "policy/proposal.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/units.h"
+#include "policy/phrases.h"
+
+namespace ergoguard::policy {
+namespace {
+
+class Proposer {
+ public:
+  explicit Proposer(const Wish& wish) : wish_(wish) {}
+
+  Result<Proposal> run() {
+    const jvm::Prediction plain = predictWith("", wish_.machine.limits.memoryBytes);
+    if (plain.heapMentioned) return fail("the options set a heap already; leave that option out");
+    if (wish_.gc || !plain.collectorOption) options_.push_back(collectorFlag(wish_.gc.value_or(jvm::Collector::G1)));
+    return wish_.heapBytes ? forHeap(*wish_.heapBytes) : forLimit(wish_.machine.limits.memoryBytes.value_or(0));
+  }
+
+ private:
+  Result<Proposal> forHeap(std::int64_t heap) const {
+    const jvm::Prediction fixed = predictWith(fixedHeapFlag(heap), std::nullopt);
+    if (fixed.failure) return failureOf(*fixed.failure);
+    return finish(fixed.maxHeapBytes, sizingOf(fixed).safeLimit());
+  }
+
+  Result<Proposal> forLimit(std::int64_t limit) const {
+    const jvm::Prediction whole = predictWith(fixedHeapFlag(limit), limit);
+    if (whole.failure) return failureOf(*whole.failure);
+    const Sizing sizing = sizingOf(whole);
+    if (const std::optional<std::int64_t> heap = sizing.fittingHeap(limit)) return finish(*heap, limit);
+    return fail(
+        "{} leaves no room for a heap, as the rest of the JVM needs about {}; if it is known to need less, give "
+        "--outside-heap",
+        formatBytes(limit), formatBytes(sizing.withHeap(0).outsideHeap().likelyBytes));
+  }
+
+  // A share follows the limit if that changes, so it is preferred where it gives the heap and is as safe.
+  Result<Proposal> finish(std::int64_t heap, std::int64_t limit) const {
+    const std::string share = heapShareFlag(static_cast<int>(std::ceil(1000.0L * heap / limit)));
+    const jvm::Prediction shared = predictWith(share, limit);
+    const bool shareFits = shared.starts() && shared.memorySource == jvm::MemorySource::Limit &&
+                           shared.ignored.empty() && shared.maxHeapBytes >= heap && sizingOf(shared).isSafeIn(limit);
+    Proposal proposal{limit, options_, shareFits ? shared : predictWith(fixedHeapFlag(heap), limit)};
+    if (proposal.prediction.failure) return failureOf(*proposal.prediction.failure);
+    proposal.options.push_back(shareFits ? share : fixedHeapFlag(heap));
+    proposal.outsideHeap = sizingOf(proposal.prediction).outsideHeap();
+    return proposal;
+  }
+
+  jvm::Prediction predictWith(const std::string& heapFlag, std::optional<std::int64_t> limit) const {
+    jvm::Invocation invocation = wish_.invocation;
+    for (const std::string& option : options_) invocation.commandLine.push_back({option, "--gc"});
+    if (!heapFlag.empty()) invocation.commandLine.push_back({heapFlag, "the heap that fits"});
+    jvm::Machine machine = wish_.machine;
+    machine.limits.memoryBytes = limit;
+    machine.node.memoryBytes = std::max(machine.node.memoryBytes, limit.value_or(0));
+    return predict(wish_.jdk, invocation, machine);
+  }
+
+  Sizing sizingOf(const jvm::Prediction& prediction) const {
+    return {wish_.jdk, wish_.machine, prediction, {wish_.evidence}};
+  }
+
+  static tl::unexpected<Error> failureOf(const jvm::StartFailure& failure) {
+    return fail("the JVM would not start: {}; {}", failure.cause, failure.remedy);
+  }
+
+  const Wish& wish_;
+  std::vector<std::string> options_;
+};
+
+}  // namespace
+
+Result<Proposal> propose(const Wish& wish) { return Proposer(wish).run(); }
+
+}  // namespace ergoguard::policy

@@ -1,0 +1,40 @@
+#include "base/units.h"
+#include "jvm/numbers.h"
+#include "policy/rules/all.h"
+
+namespace ergoguard::policy {
+namespace {
+
+Observations checkHeapOverRequest(const Situation& situation) {
+  const Scenario& now = situation.now;
+  const std::optional<std::int64_t> request = now.subject.container.resources.memoryRequestBytes;
+  const std::int64_t limit = now.machine.limits.memoryBytes.value_or(jvm::kHugeBytes);
+  const std::int64_t heap = now.prediction.maxHeapBytes;
+  if (!request || heap <= *request || heap >= limit || !now.heapKnown() || now.heapFromNode() ||
+      !now.subject.isLongRunning())
+    return {};
+  const std::int64_t likely = roundedLimit(heap + now.sizing().outsideHeap().likelyBytes);
+  return {
+      {.message =
+           fmt::format("the {} heap is above the memory request of {}", formatBytes(heap), formatBytes(*request)),
+       .remedy = {likely < limit ? "raise the request to " + formatBytes(likely) : "raise the request to the limit"},
+       .extent = heap - *request}};
+}
+
+}  // namespace
+
+const Rule kHeapOverRequest = {
+    .id = "heap-over-request",
+    .severity = Severity::Info,
+    .scope = Scope::RunningHotSpot,
+    .check = checkHeapOverRequest,
+    .summary = "The maximum heap is above the memory request.",
+    .reason =
+        "A JVM comes to use its heap, and seldom gives it back. The scheduler counts only the request, so the node "
+        "fills up, and a Pod above its "
+        "request is the first to be evicted.",
+    .example = "the 1Gi heap is above the memory request of 512Mi",
+    .remedy = "Raise the request. For injected heaps, inject.heap.within: request sizes them to the request instead.",
+};
+
+}  // namespace ergoguard::policy

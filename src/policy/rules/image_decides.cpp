@@ -1,0 +1,36 @@
+#include "policy/rules/all.h"
+
+namespace ergoguard::policy {
+namespace {
+
+Observations checkImageDecides(const Situation& situation) {
+  const Scenario& now = situation.now;
+  const launch::Launch& launch = now.subject.launch;
+  const bool heap = !now.heapKnown() && launch.heap.hasSign();
+  const bool collector = !now.collectorKnown();
+  if (launch.profile.empty() || !now.subject.isLongRunning() || (!heap && !collector)) return {};
+  const std::string what = heap && collector ? "the heap and the collector are"
+                           : heap            ? "the heap is"
+                                             : "the collector is";
+  return {{.message = fmt::format("{} not judged: {}", what, heap ? launch.heap.why : launch.collector.why),
+           .remedy = {"describe the image in a profile of your own, and name that in ergoguard.io/profile"},
+           .topic = what}};
+}
+
+}  // namespace
+
+const Rule kImageDecides = {
+    .id = "image-decides",
+    .severity = Severity::Info,
+    .scope = Scope::RunningHotSpot,
+    .check = checkImageDecides,
+    .summary = "The image picks the heap or the collector in a way that ergoguard cannot follow.",
+    .reason = "The rules about that choice stay silent, and that silence should not pass for a check.",
+    .example = "the heap is not judged: its profile says that the image sets the heap",
+    .remedy =
+        "Add a profile to the config, with a script that gives java the options that the image does. ergoguard verify "
+        "shows what a running JVM chose.",
+    .isNote = true,
+};
+
+}  // namespace ergoguard::policy

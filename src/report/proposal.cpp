@@ -1,0 +1,56 @@
+#include "report/proposal.h"
+
+#include <ostream>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "report/memory.h"
+
+namespace ergoguard::report {
+namespace {
+
+// Exact, where formatBytes would round.
+std::string quantityOf(std::int64_t bytes) { return bytes % kMi == 0 ? formatBytes(bytes) : std::to_string(bytes); }
+
+}  // namespace
+
+void writeProposalText(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output) {
+  writeColumns({{{"Memory limit"}, {formatBytes(proposal.memoryBytes)}},
+                {{"Maximum heap"}, {formatBytes(proposal.prediction.maxHeapBytes)}},
+                {{"Options"}, {join(proposal.options, " ")}}},
+               output);
+  writeMemoryBar(proposal.prediction.maxHeapBytes, proposal.outsideHeap, proposal.memoryBytes, output);
+  std::vector<std::string> assumed = {"JDK " + toString(wish.jdk)};
+  if (!wish.evidence) assumed.emplace_back("nothing is known of the service; --outside-heap takes a measured figure");
+  writeSection("Assumed", assumed, output);
+}
+
+void writeProposalJson(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output) {
+  const nlohmann::ordered_json json = {{"memoryBytes", proposal.memoryBytes},
+                                       {"maxHeapBytes", proposal.prediction.maxHeapBytes},
+                                       {"options", proposal.options},
+                                       {"outsideHeap", toJson(proposal.outsideHeap)},
+                                       {"gc", toString(proposal.prediction.gc)},
+                                       {"jdk", toString(wish.jdk)}};
+  output.stream << json.dump(2) << '\n';
+}
+
+void writeProposalYaml(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output) {
+  std::ostream& out = output.stream;
+  if (wish.evidence)
+    out << fmt::format("# Annotate the pod template with ergoguard.io/outside-heap: {}\n",
+                       quantityOf(wish.evidence->bytes));
+  const jvm::Limits& limits = wish.machine.limits;
+  out << "resources:\n";
+  for (const auto& [key, cpu] : {std::pair("requests", limits.cpuRequestMillis), {"limits", limits.cpuMillis}}) {
+    out << fmt::format("  {}:\n", key);
+    if (cpu) out << fmt::format("    cpu: \"{}\"\n", formatCpu(*cpu));
+    out << fmt::format("    memory: \"{}\"\n", quantityOf(proposal.memoryBytes));
+  }
+  std::string value = join(proposal.options, " ");
+  if (const auto& own = wish.invocation.toolOptions) value += " " + replaceAll(own->text, "$", "$$");
+  const std::string quoted = nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  out << fmt::format("env:\n- name: {}\n  value: {}\n", jvm::kToolOptions, quoted);
+}
+
+}  // namespace ergoguard::report

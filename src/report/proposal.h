@@ -1,0 +1,14 @@
+#pragma once
+
+#include "policy/proposal.h"
+#include "report/columns.h"
+
+namespace ergoguard::report {
+
+void writeProposalText(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output);
+void writeProposalJson(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output);
+
+// Fields of a container.
+void writeProposalYaml(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output);
+
+}  // namespace ergoguard::report
