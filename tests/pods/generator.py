@@ -105,7 +105,7 @@ class Builder:
                     for name in parts.VARIABLES if self.chance(0.25)}
             kind, source = self.source(data | {"PASSWORD": "x"})
             self.container.setdefault("envFrom", []).append({f"{kind}Ref": {"name": source}, "prefix": prefix})
-        for name in [*parts.VARIABLES, *parts.PRODUCTS.get(self.sample.image.name, [])]:
+        for name in parts.VARIABLES + parts.PRODUCTS.get(self.sample.image.name, []):
             if self.chance(0.1 if name in ("_JAVA_OPTIONS", "JDK_JAVA_OPTIONS") else 0.35):
                 self.define(name, "" if self.chance(0.05) else " ".join([*self.computed_option(), self.text(name)]))
 

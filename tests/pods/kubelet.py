@@ -13,7 +13,7 @@ def expand(text: str, variables: dict[str, str]) -> str:
 def variables(sample: Sample, container: Manifest) -> dict[str, str]:
     """Without the image's own, which no reference can name."""
     stores: dict[str, Objects] = {"secret": sample.secrets, "configMap": sample.config_maps}
-    defined = {}
+    defined: dict[str, str] = {}
     for source in container.get("envFrom", []):
         kind = "secret" if "secretRef" in source else "configMap"
         data = stores[kind][source[kind + "Ref"]["name"]]

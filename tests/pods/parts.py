@@ -5,11 +5,12 @@ JDK_IMAGES = {"8u144": "openjdk:8u144-jre", "8u472": "eclipse-temurin:8u472-b08-
               "11.0.30": "eclipse-temurin:11-jre", "17.0.18": "eclipse-temurin:17-jre",
               "21.0.10": "eclipse-temurin:21-jre", "25.0.2": "eclipse-temurin:25-jre"}
 # With the variables that each reads.
-PRODUCTS = {"tomcat:10.1-jre17": ["CATALINA_OPTS"], "apache/kafka:3.8.0": ["KAFKA_HEAP_OPTS", "KAFKA_OPTS"],
-            "registry.access.redhat.com/ubi9/openjdk-21-runtime:1.24": ["JAVA_OPTS_APPEND"],
-            "docker.elastic.co/elasticsearch/elasticsearch:8.15.0": ["ES_JAVA_OPTS"], "zookeeper:3.9": ["JVMFLAGS"],
-            "quay.io/keycloak/keycloak:26.0": ["JAVA_OPTS_APPEND"], "jenkins/jenkins:2.462.1-jdk17": [],
-            "gcr.io/distroless/java17-debian12": [], "ibm-semeru-runtimes:open-21-jre": [], "redis:7": []}
+PRODUCTS: dict[str, list[str]] = {
+    "tomcat:10.1-jre17": ["CATALINA_OPTS"], "apache/kafka:3.8.0": ["KAFKA_HEAP_OPTS", "KAFKA_OPTS"],
+    "registry.access.redhat.com/ubi9/openjdk-21-runtime:1.24": ["JAVA_OPTS_APPEND"],
+    "docker.elastic.co/elasticsearch/elasticsearch:8.15.0": ["ES_JAVA_OPTS"], "zookeeper:3.9": ["JVMFLAGS"],
+    "quay.io/keycloak/keycloak:26.0": ["JAVA_OPTS_APPEND"], "jenkins/jenkins:2.462.1-jdk17": [],
+    "gcr.io/distroless/java17-debian12": [], "ibm-semeru-runtimes:open-21-jre": [], "redis:7": []}
 VARIABLES = ["JAVA_TOOL_OPTIONS", "JAVA_OPTS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"]
 
 CPUS = ["250m", "500m", "1000m", "1000m", "1001m", "2000m", "4000m"]
