@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "kube/records.h"
 
 namespace ergoguard::launch {
 namespace {
@@ -37,7 +38,8 @@ void findSources(const ContainerContext& context, Launch& launch) {
     if (!context.mayHoldOptions(*source) && variable == nullptr) continue;
     if (source->source == kube::Source::Other || launch.toolOptionsSources.size() == kMostSources)
       return launch.wayIn.lowerTo(OutOfReach, "JAVA_TOOL_OPTIONS may come from an envFrom that cannot be followed");
-    launch.toolOptionsSources.push_back(*source);
+    if (context.budget.spend(Budget::kKeptByte * (source->object.size() + source->prefix.size())))
+      launch.toolOptionsSources.push_back(*source);
   }
   // Its value may change before the container next starts.
   if (entry != env.end() || !launch.toolOptionsSources.empty())
@@ -49,6 +51,20 @@ bool refersToToolOptions(const kube::Container& container) {
   const auto refers = [](const std::string& text) { return contains(text, "$(JAVA_TOOL_OPTIONS)"); };
   return std::ranges::any_of(container.command, refers) || std::ranges::any_of(container.args, refers) ||
          std::ranges::any_of(container.env, refers, &kube::EnvVar::value);
+}
+
+// A command that passes the variable on gives java an earlier pass's flags twice. The copies are not the owner's.
+void dropCopiesOfOurs(const ContainerContext& context, jvm::Invocation& invocation) {
+  const std::optional<std::string_view> record = kube::annotation(context.pod, "injected");
+  if (!record || !invocation.toolOptions || !context.budget.spend(Budget::kKeptByte * record->size())) return;
+  const kube::ByContainer injected = kube::readInjected(context.pod);
+  const auto ours = injected.find(context.container.name);
+  if (ours == injected.end()) return;
+  const std::vector<std::string_view> inVariable = split(invocation.toolOptions->text);
+  for (const std::string_view flag : split(ours->second)) {
+    if (std::ranges::count(inVariable, flag) > 0)
+      std::erase_if(invocation.commandLine, [&](const jvm::Option& option) { return option.text == flag; });
+  }
 }
 
 // Follows the command again with two more options in JAVA_TOOL_OPTIONS. Each must arrive, and nothing else may change.
@@ -96,6 +112,7 @@ void findWayIn(const ContainerContext& context, const Family& family, const Trac
     if (!start.profile->noInjection.empty()) return way.lowerTo(OutOfReach, start.profile->noInjection);
   }
   const bool isCopied = refersToToolOptions(context.container);
+  if (traced.touchesToolOptions || isCopied) dropCopiesOfOurs(context, launch.invocation);
   if ((traced.touchesToolOptions || isCopied) && !takesToolOptions(context, family, start, launch)) {
     way.lowerTo(OutOfReach, isCopied ? "its command takes JAVA_TOOL_OPTIONS as one argument"
                                      : fmt::format("{} drops or sets JAVA_TOOL_OPTIONS",
