@@ -113,7 +113,9 @@ constexpr FlagHistory fraction(std::string_view name, Flag flag) {
 constexpr FlagHistory ofCms(std::string_view name, FlagType type = FlagType::Switch) {
   return FlagHistory{name, type, before(14)}.ignoredUntil(15);
 }
-constexpr FlagHistory oldLogging(std::string_view name) { return toggle(name, before(9)).orElse("-Xlog:gc*"); }
+constexpr FlagHistory oldLogging(std::string_view name, int end = 9) {
+  return toggle(name, before(end)).orElse("-Xlog:gc*");
+}
 
 constexpr std::string_view kUseG1 = "-XX:+UseG1GC";
 constexpr std::string_view kUseParallel = "-XX:+UseParallelGC";
@@ -212,8 +214,57 @@ constexpr FlagHistory kFlags[] = {
     toggle("UseBiasedLocking", before(18)).ignoredUntil(19),
     number("BiasedLockingStartupDelay", before(18)).ignoredUntil(19),
     toggle("ScavengeBeforeFullGC", before(23)).ignoredUntil(24),
+    FlagHistory{"LockingMode", FlagType::Signed, {21, 26}}.ignoredUntil(27),
+    number("PerfDataSamplingInterval", before(25)).ignoredUntil(26),
+    toggle("UseLinuxPosixThreadCPUClocks", before(25)).ignoredUntil(26),
     toggle("ParallelRefProcEnabled", before(27)).ignoredUntil(28),
     toggle("ParallelRefProcBalancingEnabled", before(27)).ignoredUntil(28),
+
+    // Refused by the major named, and accepted by the long-term release before it. Those between may refuse them too.
+    oldLogging("PrintClassHistogramBeforeFullGC", 11),
+    oldLogging("PrintClassHistogramAfterFullGC", 11),
+    oldLogging("PrintGCTaskTimeStamps", 11),
+    oldLogging("PrintParallelOldGCPhaseTimes", 11),
+    oldLogging("PrintCMSInitiationStatistics", 11),
+    oldLogging("PrintJNIGCStalls", 11),
+    oldLogging("PrintPLAB", 11),
+    oldLogging("PrintOldPLAB", 11),
+    oldLogging("PrintTLAB", 11),
+    oldLogging("G1SummarizeRSetStats", 11),
+    oldLogging("G1SummarizeConcMark", 11),
+    number("PrintCMSStatistics", before(11)),
+    toggle("UseFastEmptyMethods", before(11)),
+    toggle("UseVMInterruptibleIO", before(11)),
+    number("ParallelCMSThreads", before(11)).orElse("-XX:ConcGCThreads"),
+    number("CMSInitiatingPermOccupancyFraction", before(8)).ignoredUntil(11),
+    toggle("UseCMSCollectionPassing", before(11)),
+    toggle("CMSCompactWhenClearAllSoftRefs", before(11)),
+    number("CMSIncrementalDutyCycle", before(11)),
+    number("CMSIncrementalDutyCycleMin", before(11)),
+    toggle("UnsyncloadClass", before(11)).ignoredUntil(12),
+    toggle("UseAppCDS", before(11)).ignoredUntil(12),
+    toggle("UseMembar", before(12)).ignoredUntil(17),
+    toggle("AssumeMP", before(17)),
+    toggle("UseLWPSynchronization", before(17)),
+    toggle("BindGCTaskThreadsToCPUs", before(17)),
+    toggle("UseGCTaskAffinity", before(17)),
+    toggle("UseLargePagesInMetaspace", before(17)),
+    toggle("FailOverToOldVerifier", before(17)),
+    number("InitialBootClassLoaderMetaspaceSize", before(17)),
+    number("ParGCCardsPerStrideChunk", before(17)),
+    toggle("CriticalJNINatives", before(21)),
+    number("G1RSetRegionEntries", before(21)),
+    toggle("G1UsePreventiveGC", before(21)).ignoredUntil(25),
+    number("G1ConcRSHotCardLimit", before(21)).ignoredUntil(25),
+    number("G1ConcRefinementServiceIntervalMillis", before(21)).ignoredUntil(25),
+    number("GCLockerRetryAllocationCount", before(25)),
+    number("MaxGCMinorPauseMillis", before(25)),
+    number("OldSize", before(25)),
+    toggle("UseHugeTLBFS", before(25)).orElse("-XX:+UseLargePages"),
+    toggle("UseSHM", before(25)).orElse("-XX:+UseLargePages"),
+    toggle("UseCounterDecay", before(25)),
+    toggle("UseRTMLocking", before(25)),
+    toggle("DontYieldALot", before(24)).ignoredUntil(25),
 
     // Gone with CMS, or before it.
     ofCms("CMSInitiatingOccupancyFraction", FlagType::Signed),
@@ -223,6 +274,10 @@ constexpr FlagHistory kFlags[] = {
     ofCms("CMSClassUnloadingEnabled"),
     ofCms("CMSScavengeBeforeRemark"),
     ofCms("CMSEdenChunksRecordAlways"),
+    ofCms("CMSConcurrentMTEnabled"),
+    ofCms("CMSParallelSurvivorRemarkEnabled"),
+    ofCms("CMSTriggerRatio", FlagType::Unsigned),
+    ofCms("CMSScheduleRemarkEdenPenetration", FlagType::Unsigned),
     ofCms("CMSWaitDuration", FlagType::Unsigned),
     ofCms("CMSMaxAbortablePrecleanTime", FlagType::Unsigned),
     toggle("ExplicitGCInvokesConcurrentAndUnloadsClasses", before(10)),
@@ -250,6 +305,9 @@ constexpr FlagHistory kFlags[] = {
     number("NumberOfGCLogFiles", before(9)).orElse(kRotateLog),
     number("GCLogFileSize", before(9)).orElse(kRotateLog),
     toggle("PrintSafepointStatistics", before(12)).ignoredUntil(13).orElse("-Xlog:safepoint"),
+    number("PrintSafepointStatisticsCount", before(12)).ignoredUntil(13),
+    number("PrintSafepointStatisticsTimeout", before(12)).ignoredUntil(13),
+    toggle("TraceClassResolution", before(16)).ignoredUntil(17).orElse("-Xlog:class+resolve=debug"),
     toggle("TraceClassLoading", before(16)).ignoredUntil(17).orElse("-Xlog:class+load"),
     toggle("TraceClassUnloading", before(16)).ignoredUntil(17).orElse("-Xlog:class+unload"),
 };
@@ -266,6 +324,9 @@ constexpr OptionHistory kOptions[] = {
     {"--sun-misc-unsafe-memory-access", since(23)},
     {"-Xincgc", before(9), kUseG1, Flag::UseConcMarkSweepGC},
     {"-Xconcgc", before(14), kUseG1, Flag::UseConcMarkSweepGC},
+    {"-Xbootclasspath/p:", before(9), "--patch-module"},
+    {"-Xfuture", before(25)},
+    {"-Xnoagent", before(25)},
     {"-d64", before(10)},
     {"-noverify", before(27)},
     {"-Xverify:none", before(27)},

@@ -85,7 +85,8 @@ class OptionReader {
     } else if (text.starts_with('-') && hasUnknownValue(text)) {
       readUnknown(word);
     } else if (auto broken = brokenName(word)) {
-      if (!lenient_) stop(*std::move(broken));
+      // A size is known by how it begins, so the JVM never takes it for an option to pass over.
+      if (!lenient_ || (text.starts_with("-X") && findSizeOption(text) != nullptr)) stop(*std::move(broken));
     } else if (const SizeOption* size = findSizeOption(text)) {
       readSize(word, *size);
     } else if (text.starts_with(kFlagPrefix)) {

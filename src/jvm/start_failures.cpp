@@ -37,6 +37,13 @@ std::optional<StartFailure> runTogether(const Word& word) {
                       "give each its own argument, or put them in JAVA_TOOL_OPTIONS"};
 }
 
+StartFailure unexpanded(const Word& word, std::string_view reference) {
+  return {fmt::format("{} reaches it unexpanded", cite(word)),
+          reference.starts_with("$(")
+              ? "define that variable earlier in env, or remove the reference"
+              : "no shell runs here: put the options in JAVA_TOOL_OPTIONS, and remove the reference"};
+}
+
 // The word itself is not shown: it may be the second half of a password.
 StartFailure takenForMainClass(const Word& word) {
   const auto taken = [&](std::string_view what) {
@@ -71,6 +78,7 @@ StartFailure lockedFlag(const Word& word, Flag unlock, Jdk jdk) {
 
 StartFailure malformedFlag(const Word& word, const FlagHistory& history, std::string_view value, Jdk jdk) {
   if (auto failure = runTogether(word)) return *failure;
+  if (value.starts_with("$(") && isUnexpandedReference(value)) return unexpanded(word, value);
   if (history.type == FlagType::Switch) {
     const bool off = value == "false" || value == "0" || word.text.starts_with("-XX:-");
     return {cite(word) + " is malformed", fmt::format("write -XX:{}{}", off ? '-' : '+', history.name)};
@@ -89,7 +97,9 @@ StartFailure malformedFlag(const Word& word, const FlagHistory& history, std::st
 
 StartFailure malformedSize(const Word& word, std::string_view prefix) {
   if (auto failure = runTogether(word)) return *failure;
-  return {cite(word) + " is malformed", sizeRemedy(prefix, word.text.substr(prefix.size()))};
+  const std::string_view value = word.text.substr(prefix.size());
+  if (value.starts_with("$(") && isUnexpandedReference(value)) return unexpanded(word, value);
+  return {cite(word) + " is malformed", sizeRemedy(prefix, value)};
 }
 
 StartFailure above(const Word& lower, std::string_view upper) {
@@ -117,12 +127,7 @@ std::optional<StartFailure> brokenName(const Word& word) {
 std::optional<StartFailure> misplacedWord(const Word& word, const Word* previous) {
   const bool isValue = previous != nullptr && word.passesLauncher() && takesNextWord(previous->text);
   if (isValue) return std::nullopt;
-  if (isUnexpandedReference(word.text)) {
-    return StartFailure{fmt::format("{} reaches it unexpanded", cite(word)),
-                        word.text.starts_with("$(")
-                            ? "define that variable earlier in env, or remove the reference"
-                            : "no shell runs here: put the options in JAVA_TOOL_OPTIONS, and remove the reference"};
-  }
+  if (isUnexpandedReference(word.text)) return unexpanded(word, word.text);
   if (word.source == Source::CommandLine)
     return word.text.starts_with('-') ? std::nullopt : std::optional(takenForMainClass(word));
   if (!word.text.starts_with('-')) {
