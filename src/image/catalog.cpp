@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/characters.h"
 #include "base/text.h"
@@ -70,6 +71,17 @@ class MarkIndex {
   std::array<std::vector<Entry>, kBuckets> buckets_;
 };
 
+const Profile* findImage(const std::vector<Profile>& users, const ImageReference& image,
+                         const std::function<bool(const Profile&)>& accept) {
+  static const MarkIndex kIndex(&Profile::Marks::images);
+  return kIndex.find(users, image.registry + "/" + image.repository, std::cref(accept));
+}
+
+bool hasTagOf(const Profile& profile, const ImageReference& image) {
+  const std::string_view tag = image.tag.empty() && image.digest.empty() ? std::string_view("latest") : image.tag;
+  return std::ranges::any_of(profile.marks.tags, [tag](const std::string& one) { return globMatches(one, tag); });
+}
+
 template <typename Predicate>
 const Profile* firstWhere(const std::vector<Profile>& users, Predicate holds) {
   for (const std::vector<Profile>* profiles : {&users, &builtInProfiles()}) {
@@ -85,11 +97,9 @@ const Profile* Catalog::named(std::string_view name) const {
 }
 
 const Profile* Catalog::forImage(const ImageReference& image) const {
-  static const MarkIndex kIndex(&Profile::Marks::images);
-  const std::string_view tag = image.tag.empty() && image.digest.empty() ? std::string_view("latest") : image.tag;
-  return kIndex.find(users_, image.registry + "/" + image.repository, [tag](const Profile& profile) {
-    const std::vector<std::string>& tags = profile.marks.tags;
-    return tags.empty() || std::ranges::any_of(tags, [tag](const std::string& one) { return globMatches(one, tag); });
+  // Somebody's own build has tags of its own, which are not the product's versions.
+  return findImage(users_, image, [&](const Profile& profile) {
+    return profile.marks.tags.empty() || (hasTagOf(profile, image) && isOriginal(profile, image));
   });
 }
 
@@ -127,7 +137,9 @@ const Profile* Catalog::forLabels(const kube::StringMap& labels) const {
 
 bool Catalog::vouchesFor(const Profile& profile, const ImageReference& image) const {
   const bool isPublic = isOneOf(image.registry, {"docker.io", "ghcr.io", "quay.io"});
-  return !isPublic || isOriginal(profile, image);
+  if (isOriginal(profile, image)) return true;
+  // It may yet be a mirror, so its tag must not name a release that starts in another way.
+  return !isPublic && findImage(users_, image, [&](const Profile& one) { return hasTagOf(one, image); }) == nullptr;
 }
 
 bool Catalog::isOriginal(const Profile& profile, const ImageReference& image) const {

@@ -2,6 +2,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
+#include "launch/machine_variables.h"
 #include "launch/tracer.h"
 
 namespace ergoguard::launch {
@@ -46,6 +47,8 @@ void Tracer::startProfile(JvmStart start, const Command& arguments) {
   const std::size_t runsBefore = javaRuns_;
   route_.script = &start;
   trace_.touchesToolOptions |= contains(profile.script->source, jvm::kToolOptions);
+  const shell::Variables::Child child(variables_);
+  if (contains(profile.script->source, "ERGOGUARD_")) exportMachine(context_, family_, variables_);
   shell::Shell(*this, shell::kImage, arguments.circumstance, true)
       .run(*profile.script, {arguments.argv.begin(), arguments.argv.end()});
   if (javaRuns_ == runsBefore) startHidden(start);

@@ -1,6 +1,7 @@
 #include "base/characters.h"
 #include "base/text.h"
 #include "shell/expressions.h"
+#include "shell/profile_commands.h"
 #include "shell/shell.h"
 
 namespace ergoguard::shell {
@@ -172,7 +173,7 @@ std::optional<Value> Shell::parameter(const std::string& name) {
   return std::cmp_greater(*position, arguments.size()) ? std::nullopt : std::optional(arguments[*position - 1]);
 }
 
-// Of all commands, only `cat` of a mounted file has an output that can be known.
+// Of all commands, only `cat` of a mounted file, and those that profiles have, give an output that can be known.
 Value Shell::output(const Node& commands) {
   const bool isSimple = commands.children.size() == 1 && commands.children.front().kind == Node::Kind::Simple;
   const std::span<const Word> words = isSimple ? commands.children.front().words : std::span<const Word>();
@@ -185,6 +186,11 @@ Value Shell::output(const Node& commands) {
     return file.source.empty() ? unreadable("a file that its script reads")
                                : inUnreadObject("a file from " + file.source);
   }
+  if (isProfile_ && program == "bytes") return bytesOf(fields(words.subspan(1)));
+  if (isProfile_ && program == "after") return textAfter(fields(words.subspan(1)));
+  if (isProfile_ && program == "unknown" && words.size() == 2) return unreadable(flat(value(words[1])));
+  if (isProfile_ && program == "printenv" && words.size() == 2)
+    return variables_.getExported(flat(value(words[1]))).value_or(Value());
   const bool was = std::exchange(circumstance_.captured, true);
   subshell(commands);
   circumstance_.captured = was;

@@ -27,11 +27,31 @@ class Calculator {
   Calculator(std::string_view text, const NumberOf& numberOf) : rest_(text), numberOf_(numberOf) {}
 
   Number whole() {
-    const Number value = chain("+-");
+    const Number value = choice();
     return rest_.empty() ? value : std::nullopt;
   }
 
  private:
+  // "a > b ? b : a"
+  Number choice() {
+    const Number condition = comparison();
+    if (!condition || !take(rest_, "?")) return condition;
+    const Number yes = choice();
+    const Number no = take(rest_, ":") ? choice() : std::nullopt;
+    if (!yes || !no) return std::nullopt;
+    return *condition != 0 ? yes : no;
+  }
+
+  Number comparison() {
+    const Number left = chain("+-");
+    const bool isLess = take(rest_, "<");
+    if (!isLess && !take(rest_, ">")) return left;
+    const bool orEqual = take(rest_, "=");
+    const Number right = chain("+-");
+    if (!left || !right) return std::nullopt;
+    return (*left == *right ? orEqual : (*left < *right) == isLess) ? 1 : 0;
+  }
+
   Number chain(std::string_view operations) {
     const auto next = [&] { return operations == "+-" ? chain("*/%") : operand(); };
     Number value = next();
@@ -48,7 +68,7 @@ class Calculator {
     takeWhile(rest_, isSpace);
     Number value;
     if (take(rest_, "(")) {
-      value = chain("+-");
+      value = choice();
       if (!take(rest_, ")")) return std::nullopt;
     } else if (const std::string_view token = takeWhile(rest_, isNameCharacter); isName(token)) {
       value = numberOf_(token);

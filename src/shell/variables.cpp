@@ -40,7 +40,8 @@ Variables::Slot Variables::slot(std::string_view name) {
     const Slot& set = assigned->second;
     if (set.process >= clearedAt_ && (set.exported || set.process == process_)) found = set;
   } else if (clearedAt_ == 0) {
-    found.value = isName(name) ? inherited_.valueOf(name) : std::nullopt;
+    // No shell can name "node.roles", but printenv can.
+    found.value = isName(name) || contains(name, ".") ? inherited_.valueOf(name) : std::nullopt;
     found.exported = found.value.has_value();
   }
   if (found.value && !budget_.spend(costOf(*found.value))) found.value = unreadable("the rest of its script");

@@ -61,8 +61,9 @@ TEST(Detection, KnowsTheFamilies) {
   const std::string kafka = " | set: KAFKA_OPTS";
   const std::string redHat = "registry.access.redhat.com/ubi9/openjdk-21";
   expectSummaries({
-      {{"image: apache/kafka"}, "hotspot profiled kafka | -Xmx1G -Xms1G -XX:+UseG1GC <the image!>" + kafka},
-      {{withEnv("apache/kafka", {{"KAFKA_JVM_PERFORMANCE_OPTS", "-server"}})},
+      {{"image: apache/kafka"}, "hotspot profiled apache-kafka | -Xmx1G -Xms1G <the image!>" + kafka},
+      {{"image: confluentinc/cp-kafka"}, "hotspot profiled kafka | -Xmx1G -Xms1G -XX:+UseG1GC <the image!>" + kafka},
+      {{withEnv("bitnami/kafka", {{"KAFKA_JVM_PERFORMANCE_OPTS", "-server"}})},
        "hotspot profiled kafka | -Xmx1G -Xms1G <the image!> -server <KAFKA_JVM_PERFORMANCE_OPTS>"
        " | set: KAFKA_JVM_PERFORMANCE_OPTS"},
       {{withEnv("bitnami/kafka", {{"KAFKA_HEAP_OPTS", "-Xmx2g"}, {"JAVA_OPTS", "-Xmx3g"}})},
@@ -78,19 +79,19 @@ TEST(Detection, KnowsTheFamilies) {
        "hotspot profiled redhat | inert: JAVA_OPTS_APPEND, the image does not pass it on | set: JAVA_OPTS"
        " | collector: JAVA_OPTS_APPEND names a collector"},
       {{withEnv("example/orders", {{"JAVA_MAX_MEM_RATIO", "50"}})},
-       "hotspot hidden redhat | -XX:MaxRAMPercentage=50.0 <JAVA_MAX_MEM_RATIO?> -XX:+UseParallelGC <the image!>"
-       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat says"},
+       "hotspot hidden redhat-based | -XX:MaxRAMPercentage=50.0 <JAVA_MAX_MEM_RATIO?> -XX:+UseParallelGC <the image!>"
+       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat-based says"},
       {{"image: example/orders", "app.quarkus.io/commit-id: a"},
-       "hotspot hidden redhat | -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC <the image!>"
-       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat says"},
+       "hotspot hidden redhat-based | -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC <the image!>"
+       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat-based says"},
       {{withEnv("example/orders", {{"QUARKUS_PROFILE", "prod"}})}, "none"},
       {{withEnv("example/orders:java21", {{"QUARKUS_PROFILE", "prod"}})},
-       "hotspot hidden redhat | -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC <the image!>"
-       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat says"},
+       "hotspot hidden redhat-based | -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC <the image!>"
+       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat-based says"},
       {{withEnv("example/orders", {{"JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"}}), "app.quarkus.io/commit-id: a"},
-       "hotspot hidden redhat | tool: -XX:+UseG1GC | -XX:MaxRAMPercentage=80.0 <the image!>"
-       " -XX:+UseParallelGC <the default of the profile redhat?>"
-       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat says"},
+       "hotspot hidden redhat-based | tool: -XX:+UseG1GC | -XX:MaxRAMPercentage=80.0 <the image!>"
+       " -XX:+UseParallelGC <the default of the profile redhat-based?>"
+       " | set: JAVA_OPTS_APPEND | assumes: it is taken to start as the profile redhat-based says"},
       {{"image: 'example/orders:1-native'", "app.quarkus.io/commit-id: a"}, "native"},
       {{withEnv("example/orders", {{"BPL_JVM_THREAD_COUNT", "50"}})},
        "hotspot hidden paketo | opaque: Paketo's memory calculator sets -Xmx"
@@ -115,9 +116,9 @@ TEST(Detection, KnowsTheFamilies) {
       {{"image: 'ibm-semeru-runtimes:open-17-jdk', command: [java, Main]"}, "openj9 whole"},
       {{withEnv("example/orders", {{"JAVA_TOOL_OPTIONS", "-Xshareclasses"}})}, "openj9 hidden | tool: -Xshareclasses"},
       {{withEnv("cassandra:5.0", {{"JAVA_TOOL_OPTIONS", "-Xmx1g"}})},
-       "hotspot profiled cassandra | tool: -Xmx1g | set: JVM_EXTRA_OPTS"
-       " | collector: the image's option files pick a collector | opaque: Cassandra sizes its heap from the node's "
-       "memory"},
+       "hotspot profiled cassandra | tool: -Xmx1g | -XX:+AlwaysPreTouch -XX:+UseG1GC -XX:G1HeapRegionSize=16m"
+       " <the image!> -Xms31744M -Xmx31744M -XX:ParallelGCThreads=16 -XX:ConcGCThreads=16"
+       " <the image's choice for the assumed node?> | set: JVM_EXTRA_OPTS"},
       {{"image: apache/kafka-native"}, "native"},
       {{"image: 'eclipse-temurin:21', command: [keytool, -list]"}, "hotspot hidden jdk-tools brief"},
   });
@@ -196,7 +197,8 @@ TEST(Detection, ReadsTheImagesConfig) {
       {image({.entrypoint = {"/app/start"}}), "none"},
       {image({.entrypoint = {"node", "server.js"}, .env = jdk}), "none"},
       {image({.cmd = {"/usr/local/s2i/run"}, .env = {{"JBOSS_CONTAINER_JAVA_RUN_MODULE", "/opt"}}}),
-       "hotspot profiled redhat | -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC <the image!> | set: JAVA_OPTS_APPEND"},
+       "hotspot profiled redhat-based | -XX:MaxRAMPercentage=80.0 -XX:+UseParallelGC <the image!> | set: "
+       "JAVA_OPTS_APPEND"},
       {image({.entrypoint = {"/cnb/process/web"}, .labels = {{"org.springframework.boot.version", "3.4.0"}}}),
        "hotspot profiled paketo | opaque: Paketo's memory calculator sets -Xmx"},
       {image({.entrypoint = {"/cnb/process/web"},

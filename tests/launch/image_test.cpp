@@ -151,9 +151,63 @@ TEST(Profiles, ThatAreBuiltInNameAVariableInWhichAHeapTakesEffect) {
     Given given{"image: app", "ergoguard.io/profile: " + profile.name};
     given.container += fmt::format(", env: [{{name: {}, value: -Xms256m -Xmx256m}}]", launchOf(given).optionsVariable);
     const Launch launch = launchOf(given);
-    EXPECT_EQ(predict({}, launch.invocation, {}).maxHeapBytes, 256 * kMi) << summary(launch);
+    EXPECT_EQ(predict(launch.jdk.likely, launch.invocation, {}).maxHeapBytes, 256 * kMi) << summary(launch);
     EXPECT_LT(launch.heap.state, Knowledge::State::OutOfReach) << summary(launch);
   }
+}
+
+TEST(Profiles, TakeATagForAVersionOnlyOnTheProductsOwnImageOrAMirror) {
+  const auto found = [](const std::string& image) {
+    const Launch launch = launchOf({"image: '" + image + "'"});
+    return launch.profile + (launch.visibility == Visibility::Profiled ? "" : "?");
+  };
+  EXPECT_EQ(found("quay.io/keycloak/keycloak:21.1"), "keycloak-early");
+  EXPECT_EQ(found("mirror.example.com/quay/keycloak/keycloak:21.1"), "keycloak-early");
+  EXPECT_EQ(found("mirror.example.com/hub/library/zookeeper:3.4.14"), "zookeeper-3.4");
+  EXPECT_EQ(found("registry.example.com/keycloak:3.1"), "keycloak?");
+  EXPECT_EQ(found("registry.example.com/keycloak:26.1"), "keycloak");
+  EXPECT_EQ(found("someone/solr:7"), "solr?");
+  EXPECT_EQ(found("registry.access.redhat.com/ubi8/openjdk-17@" + kDigest), "redhat-based");
+}
+
+// The last -Xmx that the image gives java under this memory limit.
+std::string computedHeap(const std::string& container, const std::string& memory, const std::string& annotations = "") {
+  const Launch launch = launchOf({container + ", resources: {limits: {cpu: 2, memory: " + memory + "}}", annotations});
+  std::string heap;
+  for (const jvm::Option& option : launch.invocation.commandLine) {
+    if (option.text.starts_with("-Xmx")) heap = option.text;
+  }
+  return heap;
+}
+
+TEST(Profiles, SizeFlinksHeapAsItsOwnCalculatorDid) {
+  const auto heap = [](const char* role, const char* properties) {
+    return computedHeap(fmt::format("image: 'flink:2.1', args: [{}], env: [{{name: FLINK_PROPERTIES, value: \"{}\"}}]",
+                                    role, properties),
+                        "8Gi");
+  };
+  EXPECT_EQ(heap("taskmanager", "taskmanager.memory.process.size: 1g"), "-Xmx161061270");
+  EXPECT_EQ(heap("taskmanager", R"(a: b\ntaskmanager.memory.process.size:2048mb\n)"), "-Xmx697932173");
+  EXPECT_EQ(heap("taskmanager", "taskmanager.memory.process.size: 8192m"), "-Xmx3597035049");
+  EXPECT_EQ(heap("jobmanager", "jobmanager.memory.process.size: 1024m"), "-Xmx469762048");
+  EXPECT_EQ(heap("jobmanager", "jobmanager.memory.process.size: 4g"), "-Xmx3462817376");
+  EXPECT_EQ(heap("taskmanager", "taskmanager.memory.managed.fraction: 0.1"), "");
+  EXPECT_EQ(heap("taskmanager", "taskmanager.memory.process.size: 512m"), "");
+}
+
+TEST(Profiles, SizeAHeapFromTheLimitOnlyWhereAllInputsAreInSight) {
+  const std::string search = "image: 'elasticsearch:8.15.0'";
+  EXPECT_EQ(computedHeap(search, "256Mi"), "-Xmx128m");
+  EXPECT_EQ(computedHeap(search, "1000Mi"), "-Xmx400m");
+  EXPECT_EQ(computedHeap(search, "4Gi"), "-Xmx2048m");
+  EXPECT_EQ(computedHeap(search, "100Gi"), "-Xmx31744m");
+  EXPECT_EQ(computedHeap(search + ", env: [{name: node.roles, value: master}]", "4Gi"), "");
+  EXPECT_EQ(computedHeap(search + ", env: [{name: ERGOGUARD_MEMORY_LIMIT, value: '1'}]", "4Gi"), "-Xmx2048m");
+  const std::string threads = "image: app, env: [{name: BPL_JVM_THREAD_COUNT, value: '100'}";
+  const std::string paketo = "ergoguard.io/profile: paketo";
+  EXPECT_EQ(computedHeap(threads + "]", "1Gi", paketo), "");
+  EXPECT_EQ(computedHeap(threads + ", {name: JAVA_OPTS, value: -Xss512k -XX:MaxMetaspaceSize=100m}]", "1Gi", paketo),
+            "-Xmx638976K");
 }
 
 // A profile that an earlier one shadows, or whose script does not reach java, would otherwise go unnoticed.

@@ -1,0 +1,40 @@
+#include "launch/machine_variables.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "image/jdk_estimate.h"
+#include "jvm/machine.h"
+
+namespace ergoguard::launch {
+namespace {
+
+int likelyMajor(const ContainerContext& context, const Family& family) {
+  if (context.annotations.jdk) return context.annotations.jdk->value.major;
+  auto estimate = context.config != nullptr ? image::jdkOfConfig(*context.config) : std::nullopt;
+  if (!estimate) estimate = image::jdkOfImage(context.image, family.ofImage);
+  return estimate ? estimate->likely.major : context.settings.assumedJdk.major;
+}
+
+}  // namespace
+
+void exportMachine(const ContainerContext& context, const Family& family, shell::Variables& variables) {
+  const auto give = [&](std::string_view name, std::optional<std::int64_t> number, const shell::Origin& origin) {
+    variables.setExported(name, number ? shell::known(std::to_string(*number), origin) : shell::Value());
+  };
+  const jvm::Node node;
+  // The Pod may land on any node, so no denial may rest on what is computed from one.
+  const shell::Origin ofNode{"the image's choice for the assumed node", jvm::Author::Presumed};
+  const kube::Resources resources = kube::effectiveResources(context.pod, context.container);
+  const std::optional<std::int64_t> millis = resources.cpuLimitMillis;
+  give("ERGOGUARD_MEMORY_LIMIT", resources.memoryLimitBytes, shell::kImage);
+  give("ERGOGUARD_CPU_LIMIT", millis ? std::optional((*millis - 1) / 1000 + 1) : std::nullopt, shell::kImage);
+  give("ERGOGUARD_NODE_MEMORY", node.memoryBytes, ofNode);
+  give("ERGOGUARD_NODE_CPUS", node.cpus, ofNode);
+  give("ERGOGUARD_CGROUP", node.cgroup == jvm::Cgroup::V1 ? 1 : 2, shell::kImage);
+  give("ERGOGUARD_JDK", likelyMajor(context, family), shell::kImage);
+}
+
+}  // namespace ergoguard::launch
