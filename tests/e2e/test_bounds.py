@@ -32,20 +32,20 @@ def server(tmp_path, upstream):
         assert running.peak_mib() <= MOST_MIB
 
 
-def ask_on(connection, workload, path="/mutate"):
+def ask_on(connection, workload, path="/mutate", **request):
     review = {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
-              "request": {"uid": "u", "operation": "CREATE", "namespace": "shop", "object": workload}}
+              "request": {"uid": "u", "operation": "CREATE", "namespace": "shop", "object": workload} | request}
     connection.request("POST", path, json.dumps(review, separators=(",", ":")))
     response = connection.getresponse()
     assert response.status == 200, response.read()
     return json.load(response)["response"]
 
 
-def ask(port, ca_file, workload, path="/mutate"):
+def ask(port, ca_file, workload, path="/mutate", **request):
     trust = ssl.create_default_context(cafile=ca_file)
     connection = http.client.HTTPSConnection("127.0.0.1", port, context=trust, timeout=PATIENCE_SECONDS)
     with contextlib.closing(connection):
-        return ask_on(connection, workload, path)
+        return ask_on(connection, workload, path, **request)
 
 
 def ask_all(server, workloads, path="/mutate", at_once=50):
@@ -94,6 +94,13 @@ HEAVY = {
 @pytest.mark.parametrize("shape", HEAVY)
 def test_heavy_reviews_are_answered_within_the_memory_bound(server, upstream, shape):
     assert all(response["allowed"] for response in ask_all(server, HEAVY[shape](upstream)))
+
+
+def test_a_huge_pod_that_is_applied_again_is_answered_within_the_memory_bound(server):
+    env = {f"V{index}": "x" * 40 for index in range(40_000)}
+    old = pod(container(env=env | {"JAVA_TOOL_OPTIONS": "-XX:+UseG1GC"}),
+              annotations={"ergoguard.io/injected": "app: -XX:+UseG1GC"})
+    assert "patch" in ask(server.port, server.ca_file, pod(container(env=env)), operation="UPDATE", oldObject=old)
 
 
 def test_a_pod_that_is_merely_large_is_judged_in_full(server):

@@ -162,6 +162,13 @@ class TestWithTheLookup:
         stored(home, kind)
         assert KEEPS_ITS_HEAP in resize_in_steps(home, name).error
 
+    def test_so_is_that_of_a_daemon_sets_pod(self, cluster, request):
+        cluster.create({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "without-a-kubelet"}})
+        request.addfinalizer(lambda: cluster.request("DELETE", "/api/v1/nodes/without-a-kubelet"))
+        home = cluster.namespace("enforce")
+        name = pod_of(home, "DaemonSet", tolerations=[{"operator": "Exists"}])
+        assert KEEPS_ITS_HEAP in resize_in_steps(home, name).error
+
     def test_the_template_does_not_speak_for_a_pod_that_an_autoscaler_sized(self, cluster):
         home = cluster.namespace("enforce")
         last = resize_in_steps(home, pod_of(home, "Deployment", annotations={"vpaUpdates": "Pod resources updated"}))

@@ -40,7 +40,7 @@ webhooks:
     failurePolicy: Ignore
     reinvocationPolicy: IfNeeded
     {{- include "ergoguard.entry" (dict "root" $ "verb" "mutate" "mode" $mode) | nindent 4 }}
-      {{- /* The manifest of a patched Pod, applied again, would take the flags out, and the API server refuses that. */}}
+      {{- /* A patched Pod's manifest, applied again, lacks the flags, and the API server refuses that. */}}
       - name: new-or-applied-again
         expression: >-
           request.operation == 'CREATE' || (has(oldObject.metadata.annotations) &&
