@@ -92,10 +92,11 @@ TEST(Misreading, ASourcedScriptCountsOrElseLeavesDoubt) {
                 .spec = "volumes: [{name: conf, configMap: {name: env}}]"};
   const kube::StringMap files = {{"env.sh", "export JAVA_OPTS=-XX:+UseG1GC"}};
   EXPECT_EQ(said(app, {.configMaps = {{"env", std::make_shared<const kube::StringMap>(files)}}}), "");
-  EXPECT_EQ(said(app),
-            "warning serial-fallback: GC falls back to Serial, as 1 CPU is under 2, unless the image picks one (unless "
-            "a file sourced from ConfigMap env changes that); set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or "
-            "-XX:+UseSerialGC if long pauses are fine; if the image picks one, set ergoguard.io/profile instead");
+  const Outcome unread = play({.now = app});
+  EXPECT_EQ(unread.rules(), "warning serial-fallback");
+  EXPECT_EQ(unread.finding("serial-fallback").message,
+            "GC falls back to Serial, as 1 CPU is under 2, unless the image picks one (unless a file sourced from "
+            "ConfigMap env changes that)");
 }
 
 TEST(Misreading, AFlagInjectedIntoANeighbourIsStillTheOwnersHere) {
