@@ -64,6 +64,7 @@ void readBehaviour(const Json& entry, Profile& profile) {
                         .value_or(profile.runtime);
   profile.base = entry["base"].boolean().value_or(profile.base);
   profile.keepsQuotes = entry["keepsQuotes"].boolean().value_or(profile.keepsQuotes);
+  profile.wrapsJava = entry["wrapsJava"].boolean().value_or(profile.wrapsJava);
   profile.shortLived = entry["shortLived"].boolean().value_or(profile.shortLived);
   readJdk(entry, profile);
   if (entry["outsideHeap"]) profile.outsideHeapBytes = entry["outsideHeap"].as(kube::parseOutsideHeap);
@@ -94,12 +95,12 @@ Profile inherited(const Json& like, const std::vector<Profile>& earlier, const s
 std::vector<Profile> readProfileList(const Json& list, const std::vector<Profile>& builtIn) {
   std::vector<Profile> profiles;
   for (const Json& entry : list.items()) {
-    entry.allowOnly({"name",        "like",        "images",     "tags",
-                     "commands",    "variables",   "hints",      "annotations",
-                     "labels",      "runtime",     "base",       "shortLived",
-                     "jdk",         "lastUpdates", "script",     "optionsVariables",
-                     "optionFiles", "collector",   "heap",       "noInjection",
-                     "keepsQuotes", "environment", "outsideHeap"});
+    entry.allowOnly({"name",        "like",        "images",      "tags",
+                     "commands",    "variables",   "hints",       "annotations",
+                     "labels",      "runtime",     "base",        "shortLived",
+                     "jdk",         "lastUpdates", "script",      "optionsVariables",
+                     "optionFiles", "collector",   "heap",        "noInjection",
+                     "keepsQuotes", "environment", "outsideHeap", "wrapsJava"});
     Profile profile = inherited(entry["like"], profiles, builtIn);
     profile.name = entry["name"].text();
     if (profile.name.empty()) entry.reject("a profile needs a name");

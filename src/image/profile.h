@@ -32,7 +32,8 @@ struct Profile {
   Marks marks;
 
   Runtime runtime = Runtime::HotSpot;
-  bool base = false;  // It holds a JDK and no application, so `args` are the command.
+  bool base = false;       // It holds a JDK and no application, so `args` are the command.
+  bool wrapsJava = false;  // Its script also gets `args` that begin with java.
   bool shortLived = false;
 
   bool jdkInTag = false;  // The tag begins with the JDK's version.

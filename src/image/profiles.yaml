@@ -121,6 +121,7 @@
 - name: jetty
   images: [jetty]
   variables: [JETTY_HOME]
+  wrapsJava: true
   script: |
     if [ "${1##*/}" = java ]; then shift; exec java $JAVA_OPTIONS "$@"; fi
     java $JAVA_OPTIONS
@@ -181,6 +182,7 @@
 - name: elasticsearch-early
   images: [elasticsearch/elasticsearch, elasticsearch/elasticsearch-oss, elasticsearch]
   tags: ['[56].*', '7.[0-6].*']
+  outsideHeap: 263Mi
   optionsVariables: [ES_JAVA_OPTS]
   optionFiles: [/usr/share/elasticsearch/config/jvm.options, /usr/share/elasticsearch/config/jvm.options.d]
   collector: the image's jvm.options picks a collector
@@ -217,6 +219,7 @@
 - name: opensearch-early
   images: [opensearchproject/opensearch, opensearch]
   tags: ['1.[0-2].*']
+  outsideHeap: 263Mi
   optionsVariables: [OPENSEARCH_JAVA_OPTS]
   optionFiles: [/usr/share/opensearch/config/jvm.options, /usr/share/opensearch/config/jvm.options.d]
   script: |
@@ -353,6 +356,7 @@
   images: [apache/kafka]
   commands: [kafka/docker/run, kafka/docker/launch]
   jdk: 21
+  outsideHeap: 260Mi
   optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
   keepsQuotes: true
   script: |
@@ -363,6 +367,7 @@
            confluentinc/cp-server, kafka]
   commands: [kafka-server-start, kafka-server-start.sh, bitnami/scripts/kafka/run.sh]
   variables: [KAFKA_HEAP_OPTS, KAFKA_JVM_PERFORMANCE_OPTS]
+  outsideHeap: 260Mi
   optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
   keepsQuotes: true
   script: |
@@ -437,11 +442,19 @@
   optionFiles: [/app/jvm.options]
   keepsQuotes: true
   script: java $JAVA_OPTS
+# They take the broker's variables, which matters where a probe runs one.
+- name: kafka-tools
+  commands: [kafka-acls*, kafka-broker-api-versions*, kafka-cluster, kafka-cluster.sh, kafka-configs*, kafka-console-*,
+             kafka-consumer-groups*, kafka-features*, kafka-log-dirs*, kafka-metadata-quorum*,
+             kafka-storage, kafka-storage.sh, kafka-topics, kafka-topics.sh, zookeeper-shell*]
+  shortLived: true
+  optionsVariables: [KAFKA_JVM_PERFORMANCE_OPTS, KAFKA_OPTS]
+  heap: each of Kafka's tools has a default heap of its own
+  keepsQuotes: true
+  script: java $KAFKA_HEAP_OPTS ${KAFKA_JVM_PERFORMANCE_OPTS:--XX:+UseG1GC} $KAFKA_JMX_OPTS $KAFKA_OPTS
 - name: client-tools
-  commands: [kafka-acls*, kafka-broker-api-versions*, kafka-configs*, kafka-console-*, kafka-consumer-groups*,
-             kafka-storage, kafka-storage.sh, kafka-topics, kafka-topics.sh, zookeeper-shell*, zkCli.sh, nodetool,
-             kcadm.sh, jenkins-plugin-cli, elasticsearch-keystore, elasticsearch-plugin, opensearch-keystore,
-             opensearch-plugin, logstash-plugin, pulsar-admin, pulsar-client]
+  commands: [zkCli.sh, nodetool, kcadm.sh, jenkins-plugin-cli, elasticsearch-keystore, elasticsearch-plugin,
+             opensearch-keystore, opensearch-plugin, logstash-plugin, pulsar-admin, pulsar-client]
   shortLived: true
   collector: the tool may pick a collector
   heap: the tool may set the heap
@@ -594,6 +607,7 @@
 - name: trino
   images: [trinodb/trino, trinodb/trino-core]
   commands: [run-trino]
+  outsideHeap: 326Mi
   script: |
     if [ -f /etc/trino/jvm.config ]; then
       java @/etc/trino/jvm.config
@@ -603,6 +617,7 @@
 - name: flink-1
   images: [apache/flink, flink]
   tags: ['1.*']
+  outsideHeap: 330Mi
   optionsVariables: [FLINK_ENV_JAVA_OPTS]
   optionFiles: [/opt/flink/conf]
   collector: Flink's config may pick a collector
@@ -640,6 +655,7 @@
   images: [apache/spark, apache/spark-py, apache/spark-r, library/spark]
   commands: [spark-class, spark-submit]
   variables: [SPARK_JAVA_OPT_*, SPARK_EXECUTOR_MEMORY]
+  outsideHeap: 421Mi
   optionsVariables: [_JAVA_OPTIONS]
   collector: Spark's config may pick a collector
   heap: Spark sets the heap from its own memory settings

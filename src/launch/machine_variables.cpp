@@ -5,6 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/core.h>
+
+#include "base/units.h"
 #include "image/jdk_estimate.h"
 #include "jvm/machine.h"
 
@@ -26,7 +29,8 @@ void exportMachine(const ContainerContext& context, const Family& family, shell:
   };
   const jvm::Node node;
   // The Pod may land on any node, so no denial may rest on what is computed from one.
-  const shell::Origin ofNode{"the image's choice for the assumed node", jvm::Author::Presumed};
+  const shell::Origin ofNode{fmt::format("its default for a {} node", formatBytes(node.memoryBytes)),
+                             jvm::Author::Presumed};
   const kube::Resources resources = kube::effectiveResources(context.pod, context.container);
   const std::optional<std::int64_t> millis = resources.cpuLimitMillis;
   give("ERGOGUARD_MEMORY_LIMIT", resources.memoryLimitBytes, shell::kImage);

@@ -10,9 +10,16 @@ namespace {
 
 constexpr std::size_t kMostStarts = 16;
 
+bool entrypointWrapsJava(const ContainerContext& context, const Family& family) {
+  const std::vector<std::string>& args = context.environment.args();
+  return family.certain && family.profile->wrapsJava && family.profile->script != nullptr &&
+         context.environment.command().empty() && (args.empty() || baseName(args.front()) == "java");
+}
+
 }  // namespace
 
 void Tracer::startJava(const Command& command) {
+  if (route_.script == nullptr && entrypointWrapsJava(context_, family_)) return startImage(command, false);
   ++javaRuns_;
   JvmStart start{.foundBy = JvmStart::FoundBy::Command,
                  .evidence = "its command is java",

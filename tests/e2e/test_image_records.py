@@ -18,6 +18,7 @@ NEEDS_ONE_OF = {
 # What a profile may leave unknown, on purpose. It must still never be wrong.
 MAY_BE_UNKNOWN = {
     "jenkins-agent": {"maxHeapBytes"},
+    "kafka-tools": {"maxHeapBytes"},
     "flyway": {"maxHeapBytes"},
     "spark-executor": {"gc", "parallelGCThreads", "concGCThreads"},
 }

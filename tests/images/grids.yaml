@@ -83,6 +83,7 @@ tomcat:
 jetty:
   entrypoint: [sh, -c, rm -f /tmp/jetty.start; exec /docker-entrypoint.sh "$@", sh]
   env: {JETTY_HOME: /usr/local/jetty, JETTY_BASE: /tmp}
+  settings: [{}, {args: [java, -jar, /usr/local/jetty/start.jar]}, {args: [java, -Xmx300m, -jar, app.jar]}]
   variables: {JAVA_OPTIONS: [-Xmx555m], JAVA_OPTS: [-Xmx777m]}
   releases: [{image: 'jetty:12-jdk21', jdk: 21, source: jetty/jetty.docker@c6c5ebec9f}]
 
@@ -155,6 +156,17 @@ kafka-zookeeper:
   settings: [{command: [/opt/kafka/bin/zookeeper-server-start.sh, server.properties]}]
   variables:
     KAFKA_HEAP_OPTS: [-Xmx600m, '-XX:MaxRAMPercentage=60.0']
+    KAFKA_JVM_PERFORMANCE_OPTS: ['-XX:MaxGCPauseMillis=50']
+    KAFKA_OPTS: [-Xmx1500m, '-XX:+UseParallelGC']
+    JAVA_OPTS: [-Xmx777m]
+  releases: [{image: 'apache/kafka:3.8.0', jdk: 21, source: apache/kafka@3.8.0}]
+
+kafka-tools:
+  settings:
+    - {command: [/opt/kafka/bin/kafka-topics.sh, --help]}
+    - {command: [/opt/kafka/bin/kafka-cluster.sh, --help]}
+  variables:
+    KAFKA_HEAP_OPTS: [-Xms1g -Xmx1g]
     KAFKA_JVM_PERFORMANCE_OPTS: ['-XX:MaxGCPauseMillis=50']
     KAFKA_OPTS: [-Xmx1500m, '-XX:+UseParallelGC']
     JAVA_OPTS: [-Xmx777m]

@@ -118,7 +118,7 @@ TEST(Detection, KnowsTheFamilies) {
       {{withEnv("cassandra:5.0", {{"JAVA_TOOL_OPTIONS", "-Xmx1g"}})},
        "hotspot profiled cassandra | tool: -Xmx1g | -XX:+AlwaysPreTouch -XX:+UseG1GC -XX:G1HeapRegionSize=16m"
        " <the image!> -Xms31744M -Xmx31744M -XX:ParallelGCThreads=16 -XX:ConcGCThreads=16"
-       " <the image's choice for the assumed node?> | set: JVM_EXTRA_OPTS"},
+       " <its default for a 64Gi node?> | set: JVM_EXTRA_OPTS"},
       {{"image: apache/kafka-native"}, "native"},
       {{"image: 'eclipse-temurin:21', command: [keytool, -list]"}, "hotspot hidden jdk-tools brief"},
   });
