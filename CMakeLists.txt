@@ -40,11 +40,14 @@ function(ergoguard_library folder)
   target_link_libraries(${folder} PUBLIC ${ARGN})
 endfunction()
 
-# Makes src/PATH includable as a string literal, "PATH.inc".
+# Joins the named YAML files of a folder under src into one string literal, in generated/FOLDER.yaml.inc.
 function(ergoguard_embed path)
-  file(READ src/${path} content)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${path})
-  file(CONFIGURE OUTPUT generated/${path}.inc CONTENT "R\"embedded(@content@)embedded\"" @ONLY)
+  foreach(name ${ARGN})
+    file(READ src/${path}/${name}.yaml part)
+    string(APPEND content "${part}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${path}/${name}.yaml)
+  endforeach()
+  file(CONFIGURE OUTPUT generated/${path}.yaml.inc CONTENT "R\"embedded(@content@)embedded\"" @ONLY)
 endfunction()
 
 ergoguard_library(base fmt::fmt simdjson::simdjson PkgConfig::yaml tl::expected)
@@ -64,7 +67,7 @@ ergoguard_library(report check nlohmann_json::nlohmann_json)
 ergoguard_library(fix policy)
 ergoguard_library(verify policy)
 ergoguard_library(cli webhook report fix verify CLI11::CLI11)
-ergoguard_embed(image/profiles.yaml)
+ergoguard_embed(image/profiles base servers search kafka messaging data services launchers)
 target_compile_definitions(report PUBLIC ERGOGUARD_VERSION="${PROJECT_VERSION}")
 
 add_executable(ergoguard src/main.cpp)
