@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from support import chart
 from support.cluster import path_of
 from support.waiting import PATIENCE_SECONDS, wait_for
-from support.workloads import container, deployment, pod, tool_options
+from support.workloads import FIXED_RESERVE, container, deployment, pod, tool_options
 
 CLIENTS = 200
 
@@ -25,7 +25,7 @@ def serves_its_newest_certificate(webhook):
 
 
 def test_200_clients_lose_no_review_across_a_certificate_rotation_and_a_config_reload(cluster, serve):
-    webhook = serve(flags={"--reload-interval": "0.1"})
+    webhook = serve(FIXED_RESERVE, flags={"--reload-interval": "0.1"})
     namespace = cluster.namespace("inject")
     failed_open = cluster.failed_open()
     answers = [[] for _ in range(CLIENTS)]
@@ -55,7 +55,7 @@ def test_200_clients_lose_no_review_across_a_certificate_rotation_and_a_config_r
             under_load(lambda: all(answers), "an answer to every client")
             webhook.rotate_certificate()
             under_load(lambda: serves_its_newest_certificate(webhook), "the new certificate")
-            webhook.write_config({"inject": {"heap": {"maxPercent": 60}}})
+            webhook.write_config({"inject": {"heap": FIXED_RESERVE["inject"]["heap"] | {"maxPercent": 60}}})
             under_load(lambda: all(mine[-1] == flags(60) for mine in answers), "the new config to reach every client")
         finally:
             stop.set()
@@ -72,7 +72,7 @@ def listens(port):
 
 
 def test_sigterm_turns_readiness_off_while_reviews_are_still_served(cluster, serve):
-    webhook = serve(flags={"--shutdown-delay": "30"})
+    webhook = serve(FIXED_RESERVE, flags={"--shutdown-delay": "30"})
     namespace = cluster.namespace("inject")
     webhook.process.terminate()
     wait_for(lambda: webhook.probe("/readyz") == 503, "readiness to turn off")

@@ -20,7 +20,7 @@ from support.workloads import FIXED_RESERVE, deployment, pod, tool_options
 FLAGS = "-XX:+UseG1GC -XX:MaxRAMPercentage=75.0"
 YIELDING_FLAGS = "-XX:+AlwaysActAsServerClassMachine -XX:MaxRAMPercentage=75.0"
 SERIAL = "ergoguard: app: GC falls back to Serial, as 1 CPU is under 2 and 1Gi is under 1792Mi; "
-NAME_A_COLLECTOR = ("set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if long pauses are fine "
+NAME_A_COLLECTOR = ("set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if pauses of about 0.2 s are fine "
                     "[serial-fallback]")
 FROM_SETTINGS = [{"configMapRef": {"name": "settings"}}]
 NGINX = {"Entrypoint": ["/docker-entrypoint.sh"], "Cmd": ["nginx", "-g", "daemon off;"]}
@@ -142,7 +142,7 @@ class TestWithLookupsWorking:
         for container in (workloads.container(envFrom=FROM_SETTINGS), by_key):
             assert namespace.create(deployment(container), dry_run=True).warnings == [
                 "ergoguard: app: the 2Gi heap from -Xmx2g in JAVA_TOOL_OPTIONS is at or above the memory limit of 1Gi; "
-                "replace it with -XX:MaxRAMPercentage=75.0, or raise the limit [heap-exceeds-limit]"]
+                "replace -Xmx2g with -XX:MaxRAMPercentage=75.0, or raise the limit to 2560Mi [heap-exceeds-limit]"]
 
     def test_a_config_maps_tool_options_are_neither_copied_nor_hidden(self, cluster):
         namespace = cluster.namespace("inject")

@@ -13,7 +13,7 @@ MI = 1 << 20
 G1 = {"JAVA_TOOL_OPTIONS": "-XX:+UseG1GC"}
 DOWNSIZE = ["set", "resources", "deployment/orders", "--limits=cpu=1,memory=1Gi"]
 COLLECTOR_CHANGE = ("ergoguard: app: GC changes G1 -> Serial (cpu 8 -> 1, memory 4Gi -> 1Gi); set -XX:+UseG1GC in "
-                    "JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if long pauses are fine [collector-change]")
+                    "JAVA_TOOL_OPTIONS, or -XX:+UseSerialGC if pauses of about 0.2 s are fine [collector-change]")
 HEAP_SHRINK = ("ergoguard: app: heap shrinks 1Gi -> 256Mi (cpu 8 -> 1, memory 4Gi -> 1Gi); "
                "set -XX:MaxRAMPercentage=75.0 in JAVA_TOOL_OPTIONS [heap-shrink]")
 
@@ -87,14 +87,14 @@ def resize(cluster, env, memory, ignore=None):
     return namespace.kubectl("patch", "pod", "orders", "--subresource", "resize", "--patch", patch, check=False)
 
 
-def serial_at_restart(memory):
+def serial_at_restart(memory, pause):
     return ("ergoguard: app: the running JVM keeps G1 for now; at the next restart GC changes G1 -> Serial "
             f"(cpu 8 -> 1, memory 4Gi -> {memory}); edit the template and set -XX:+UseG1GC in JAVA_TOOL_OPTIONS, "
-            "or -XX:+UseSerialGC if long pauses are fine [collector-change]")
+            f"or -XX:+UseSerialGC if pauses of about {pause} s are fine [collector-change]")
 
 
 def test_a_resize_to_1_cpu_and_2gi_is_denied_unless_the_pod_names_a_collector(cluster):
-    assert reason(resize(cluster, None, "2Gi")) == serial_at_restart("2Gi") + way_out("pod", "collector-change")
+    assert reason(resize(cluster, None, "2Gi")) == serial_at_restart("2Gi", 0.3) + way_out("pod", "collector-change")
     assert resize(cluster, G1, "2Gi").ok
     assert resize(cluster, None, "2Gi", ignore="collector-change").ok
 
@@ -104,7 +104,7 @@ def test_a_resize_to_1gi_is_denied_either_way_as_the_running_jvm_keeps_its_heap(
             "next restart it gets 256Mi; edit the template instead, so that new Pods start at the new size "
             "[heap-exceeds-limit]")
     assert reason(resize(cluster, G1, "1Gi")) == heap + way_out("pod", "heap-exceeds-limit")
-    assert reason(resize(cluster, None, "1Gi")) == f"{serial_at_restart('1Gi')}. {heap}" + way_out(
+    assert reason(resize(cluster, None, "1Gi")) == f"{serial_at_restart('1Gi', 0.2)}. {heap}" + way_out(
         "pod", "collector-change,heap-exceeds-limit")
 
 
