@@ -7,7 +7,7 @@ from pods import container, kubelet, parts
 from pods.sample import Manifest, Sample
 
 HEAP_OPTION = re.compile(r"-Xmx|-XX:(MaxHeapSize|(Default)?MaxRAM|MinRAM|ErgoHeapSizeLimit)")
-HEAP_SHARES = {"MaxRAMPercentage", "MinRAMPercentage", "MaxRAMFraction", "MinRAMFraction"}
+SMALL_HEAP = 125 << 20  # The two Min shares decide a heap only below this.
 COLLECTOR_OPTION = re.compile(r"-XX:\+Use(\w+)GC\b")
 MARK = re.compile(r"kept\.[\w.]+")
 G1_REGION = 8 << 20  # Collectors round a heap differently, by up to this much.
@@ -46,7 +46,10 @@ def harm_to_command(sample: Sample, patched: Manifest) -> str:
     if before.main.gc != after.main.gc and "UseSerialGC" in named:
         return f"the Serial that it named became {after.main.gc}"
     growth = after.main.max_heap_bytes - before.main.max_heap_bytes
-    if growth < -G1_REGION or (growth > G1_REGION and named & HEAP_SHARES):
+    shares = {"MaxRAMPercentage", "MaxRAMFraction"}
+    if before.main.max_heap_bytes < SMALL_HEAP:
+        shares |= {"MinRAMPercentage", "MinRAMFraction"}
+    if growth < -G1_REGION or (growth > G1_REGION and named & shares):
         return f"its heap went from {before.main.max_heap_bytes >> 20}Mi to {after.main.max_heap_bytes >> 20}Mi"
     return ""
 
