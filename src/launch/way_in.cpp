@@ -67,6 +67,19 @@ void dropCopiesOfOurs(const ContainerContext& context, jvm::Invocation& invocati
   }
 }
 
+// An earlier pass kept the image's options as the value that a Secret may replace. They still count, as they did then.
+void restoreInherited(const ContainerContext& context, jvm::Invocation& invocation) {
+  const std::vector<kube::EnvVar>& env = context.container.env;
+  const auto kept = std::ranges::find_if(env, [](const auto& entry) { return entry.name.starts_with("ERGOGUARD_"); });
+  if (kept == env.end() || kept->value.empty() || !invocation.toolOptions) return;
+  const kube::Variable* last = context.environment.find(kept->name);
+  const kube::Variable* own = context.environment.find(jvm::kToolOptions);
+  const bool isHidden = last != nullptr && last->source != kube::Source::Literal && !kube::isReadable(last->value);
+  if (isHidden && own != nullptr && own->value.ends_with(kube::kUnreadable) &&
+      context.budget.spend(Budget::kKeptByte * kept->value.size()))
+    invocation.toolOptions->text += " " + replaceAll(kept->value, "$$", "$");
+}
+
 // Follows the command again with two more options in JAVA_TOOL_OPTIONS. Each must arrive, and nothing else may change.
 bool takesToolOptions(const ContainerContext& context, const Family& family, const JvmStart& start,
                       const Launch& launch) {
@@ -112,6 +125,7 @@ void findWayIn(const ContainerContext& context, const Family& family, const Trac
     if (!start.profile->noInjection.empty()) return way.lowerTo(OutOfReach, start.profile->noInjection);
   }
   const bool isCopied = refersToToolOptions(context.container);
+  restoreInherited(context, launch.invocation);
   if (traced.touchesToolOptions || isCopied) dropCopiesOfOurs(context, launch.invocation);
   if ((traced.touchesToolOptions || isCopied) && !takesToolOptions(context, family, start, launch)) {
     way.lowerTo(OutOfReach, isCopied ? "its command takes JAVA_TOOL_OPTIONS as one argument"

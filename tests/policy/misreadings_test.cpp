@@ -115,6 +115,19 @@ TEST(Misreading, OurFlagsAreStillOursWhereTheCommandPassesThemOn) {
   EXPECT_FALSE(play({.now = app, .mode = policy::Mode::Inject}).verdict.injection);
 }
 
+TEST(Misreading, TheImagesOptionsStillCountBehindASecret) {
+  const App app{
+      .cpu = "1",
+      .command = "java, -Xmx2g, -jar, app.jar",
+      .env =
+          "{name: ERGOGUARD_INHERITED, value: '-XX:ParallelGCThreads=0'}, "
+          "{name: ERGOGUARD_INHERITED, valueFrom: {secretKeyRef: {name: db, key: JAVA_TOOL_OPTIONS, optional: true}}}, "
+          "{name: JAVA_TOOL_OPTIONS, value: $(ERGOGUARD_INHERITED)}"};
+  const policy::ContainerVerdict verdict = play({.now = app, .mode = policy::Mode::InjectSafe}).verdict;
+  EXPECT_FALSE(verdict.injection);
+  EXPECT_EQ(verdict.skip.value_or(policy::Skip{}).label, "would-not-start");
+}
+
 TEST(Misreading, AnOptionIsCalledIgnoredOnlyIfItChangesNothing) {
   const App small{
       .memory = "200Mi", .options = "-XX:+UseSerialGC -XX:MinRAMPercentage=80.0", .image = "eclipse-temurin:17"};
