@@ -32,6 +32,7 @@ void readNodeSection(const Json& section, policy::Settings& settings) {
                        .oneOf<jvm::CpuWeight>({{"linear", Linear}, {"quadratic", Quadratic}})
                        .value_or(node.cpuWeight);
   node.v1Controllers = section["v1Controllers"].boolean().value_or(node.v1Controllers);
+  settings.launch.node = node;
   settings.stated = {.size = section["cpus"] && section["memory"],
                      .cgroup = static_cast<bool>(section["cgroup"]),
                      .cpuWeight = static_cast<bool>(section["cpuWeight"])};

@@ -55,6 +55,8 @@ class IgnoredList {
       if (const Setting& loser = large ? large : small; loser && changesNothing(loser)) {
         add(*loser.word, cite(*prediction_.heapOption) + " sets the heap", "remove one of them");
       }
+    } else if (startup_[Flag::MaxHeapSize].unknown) {
+      if (large) add(*large.word, "an -Xmx sets the heap", "remove it, or state the heap with -Xmx");
     } else if (prediction_.heapBound != HeapBound::SmallMemory) {
       // Beside a share for large memory it is there for smaller containers.
       if (small && !large && changesNothing(small)) {
@@ -150,7 +152,7 @@ void listIgnored(const Startup& startup, const Words& words, Prediction& predict
   list.addPassedOver();
   list.addSwallowed(words.read);
   list.addOutranked();
-  if (!prediction.heapUnknown) list.addLosingShares();
+  if (!prediction.heapUnknown || startup[Flag::MaxHeapSize].unknown) list.addLosingShares();
   list.addIdleWorkers();
 }
 

@@ -86,6 +86,7 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
   launch.unread.insert(launch.unread.end(), traced.unread.begin(), traced.unread.end());
   if (!start.optionFile.empty())
     launch.unread.push_back({"an options file from " + start.optionFile, UnreadSource::Kind::Object});
+  launch.refusal = traced.refusal;
   settleVisibility(traced, launch);
   if (start.profile != nullptr && start.profile->script != nullptr && start.visibility == Visibility::Hidden)
     doubtProfile(start, launch);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,12 @@ struct InertVariable {
   std::string why;  // "the command does not pass it on"
 };
 
+// Why the image's launcher exits before it starts java.
+struct Refusal {
+  std::string cause;
+  std::string remedy;
+};
+
 // A JVM beside the container's own. It inherits JAVA_TOOL_OPTIONS, and shares the limits.
 struct OtherJvm {
   enum class Runs {
@@ -63,6 +70,7 @@ struct Launch {
   Visibility visibility = Visibility::Hidden;
   std::vector<UnreadSource> unread;
   std::vector<InertVariable> inert;
+  std::optional<Refusal> refusal;
 
   // Where the owner should add an option so that it takes effect and drops no default of the image.
   std::string optionsVariable{jvm::kToolOptions};

@@ -27,7 +27,7 @@ void exportMachine(const ContainerContext& context, const Family& family, shell:
   const auto give = [&](std::string_view name, std::optional<std::int64_t> number, const shell::Origin& origin) {
     variables.setExported(name, number ? shell::known(std::to_string(*number), origin) : shell::Value());
   };
-  const jvm::Node node;
+  const jvm::Node& node = context.settings.node;
   // The Pod may land on any node, so no denial may rest on what is computed from one.
   const shell::Origin ofNode{fmt::format("its default for a {} node", formatBytes(node.memoryBytes)),
                              jvm::Author::Presumed};

@@ -11,7 +11,7 @@ namespace ergoguard::launch {
 void doubtProfile(const JvmStart& start, Launch& launch) {
   std::vector<jvm::Option>& options = launch.invocation.commandLine;
   const auto isDefaultSize = [](const jvm::Option& option) {
-    return option.author == jvm::Author::Image &&
+    return option.author == jvm::Author::Image && !jvm::hasUnknownValue(option.text) &&
            (jvm::fixesHeap(option.text) || jvm::flagOf(option.text) == jvm::Flag::InitialHeapSize);
   };
   if (std::erase_if(options, isDefaultSize) > 0)

@@ -31,6 +31,7 @@ struct Trace {
   std::vector<UnreadSource> unread;
   std::vector<std::string_view> mountedFiles;  // The content of each that was read.
   std::string takenAsUnset;                    // The first variable that a script reads and nothing visible sets.
+  std::optional<Refusal> refusal;
   int unknownPrograms = 0;
   int runnersOfPrograms = 0;  // Such as python.
   bool readsVersion = false;  // A script takes in what `java -version` prints.

@@ -103,7 +103,11 @@ void Tracer::dispatch(const Command& command) {
   if (name == "java") return startJava(command);
   if (isShell(name)) return runShell(command);
   if (const Wrapper* wrapper = findWrapper(name)) return runWrapper(*wrapper, command);
-  if (route_.script != nullptr) return;
+  if (route_.script != nullptr) {
+    if (name == "refuse" && command.words.size() == 3 && command.circumstance.branch == 0)
+      trace_.refusal = {printable(command.words[1]), printable(command.words[2])};
+    return;
+  }
   if (runMounted(command)) return;
   if (const image::Profile* profile = context_.catalog.forCommand(command.words.front())) {
     // The image's own profile knows which release of the family this is.

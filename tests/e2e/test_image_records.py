@@ -46,13 +46,14 @@ def spelled_out(run):
     return pod(run, image="app", command=["java", *run["options"], "-jar", "app.jar"])
 
 
-@pytest.mark.parametrize("family", RECORDS)
-def test_a_profile_gives_the_jvm_that_its_real_script_gives(family, tmp_path):
+@pytest.mark.parametrize("family, cgroup", sorted({(name, run["cgroup"]) for name in RECORDS for run in RECORDS[name]}))
+def test_a_profile_gives_the_jvm_that_its_real_script_gives(family, cgroup, tmp_path):
     workspace = Workspace(tmp_path)
-    runs = [run for run in RECORDS[family] if is_modelled(family, run)]
+    workspace.write("config.yaml", {"version": 1, "assume": {"node": {"cgroup": f"v{cgroup}"}}})
+    runs = [run for run in RECORDS[family] if run["cgroup"] == cgroup and is_modelled(family, run)]
     assert runs
     workspace.write("pods.yaml", *[make(run) for run in runs for make in (through_profile, spelled_out)])
-    entries = workspace.containers("pods.yaml")
+    entries = workspace.containers("--config", "config.yaml", "pods.yaml")
     assert len(entries) == 2 * len(runs)
     wrong = []
     for run, profiled, spelled in zip(runs, entries[::2], entries[1::2]):
@@ -60,3 +61,24 @@ def test_a_profile_gives_the_jvm_that_its_real_script_gives(family, tmp_path):
         wrong += [f"{run}: the profile gives {key} {ours[key]}, and the script {real[key]}" for key in COMPARED
                   if ours[key] != real[key] and (ours[key] is not None or key not in MAY_BE_UNKNOWN.get(family, ()))]
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_profile_refuses_where_its_real_script_starts_no_jvm(tmp_path):
+    runs = [run for runs in RECORDS.values() for run in runs if run["options"] is None]
+    workspace = Workspace(tmp_path)
+    workspace.write("pods.yaml", *map(through_profile, runs))
+    assert runs and ["jvm-will-not-start" in rules for rules in workspace.rules("pods.yaml")] == [True] * len(runs)
+
+
+@pytest.mark.parametrize("memory, threads, options, rule, found", [
+    (512, 250, "", "jvm-will-not-start", True),
+    (514, 250, "", "jvm-will-not-start", False),
+    (512, 250, "-Xss512k", "jvm-will-not-start", False),
+    (1024, 50, "-Xmx768m", "jvm-will-not-start", True),
+    (1024, 50, "-Xmx768m -XX:ReservedCodeCacheSize=64m", "jvm-will-not-start", False),
+    (2048, 100, "-XX:MaxRAMPercentage=50.0", "option-ignored", True),
+])
+def test_paketo_follows_its_memory_calculator(memory, threads, options, rule, found, tmp_path):
+    run = {"image": "orders", "jdk": 21, "cpus": 2, "memoryMi": memory,
+           "env": {"BPL_JVM_THREAD_COUNT": str(threads), "JAVA_TOOL_OPTIONS": options}}
+    assert (rule in Workspace(tmp_path).rules("-", stdin=through_profile(run))[0]) == found

@@ -36,6 +36,7 @@ redhat-ubi8:
     JAVA_OPTS_APPEND: ['-XX:MaxRAMPercentage=65.0']
     JAVA_MAX_MEM_RATIO: ['40', '0']
     GC_CONTAINER_OPTIONS: ['-XX:+UseG1GC']
+  settings: [{}, {cgroup: 1}]
   releases:
     - {image: 'registry.access.redhat.com/ubi8/openjdk-17:1.14', jdk: 17, source: rh-openjdk/redhat-openjdk-containers@ubi8-openjdk-containers-1.14}
     - {image: 'registry.access.redhat.com/ubi8/openjdk-17:1.15', jdk: 17, source: rh-openjdk/redhat-openjdk-containers@ubi8-openjdk-containers-1.15}

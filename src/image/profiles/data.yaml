@@ -12,7 +12,16 @@
     if [ $ERGOGUARD_JDK -lt 17 ]; then gc=-XX:+UseConcMarkSweepGC; fi
     half=$((ERGOGUARD_NODE_MEMORY / 2097152))
     size=${MAX_HEAP_SIZE:-$((half > 16384 ? 8192 : half > 2048 ? half / 2 : half > 1024 ? 1024 : half))M}
-    case $JVM_OPTS in *Xm[sx]*) size= ;; esac
+    # A mounted file may pick another collector.
+    if [ -f /etc/cassandra/jvm.options ] || [ -f /etc/cassandra/jvm11-server.options ]; then
+      :
+    elif [[ $gc = *Sweep* && $JVM_OPTS != *+UseG1GC* && ${MAX_HEAP_SIZE:+set} != "${HEAP_NEWSIZE:+set}" ]]; then
+      refuse "under CMS, Cassandra exits if only one of MAX_HEAP_SIZE and HEAP_NEWSIZE is set" "set both"
+    fi
+    case $JVM_OPTS in
+      *Xms*Xmx* | *Xmx*Xms*) size= ;;
+      *Xm[sx]*) refuse "Cassandra exits if JVM_OPTS has only one of -Xms and -Xmx" "set both" ;;
+    esac
     java $JVM_OPTS -XX:+AlwaysPreTouch $gc ${size:+-Xms$size -Xmx$size} $JVM_EXTRA_OPTS
 - name: cassandra-4
   like: cassandra-3

@@ -112,8 +112,15 @@
       aside=$((${stack:-1048576} * ${BPL_JVM_THREAD_COUNT:-50} + ${code:-251658240} + ${direct:-10485760}))
       aside=$((aside + ${meta:-14000000 + 5800 * ${BPL_JVM_LOADED_CLASS_COUNT:-0}}))
       aside=$((aside + limit * ${BPL_JVM_HEAD_ROOM:-0} / 100))
-      if [[ $aside -lt $limit && -z $heap && -n $BPL_JVM_THREAD_COUNT && -n $meta$BPL_JVM_LOADED_CLASS_COUNT ]]; then
+      needed=$((aside + ${heap:-0}))
+      if [ $needed -gt $limit ]; then
+        refuse "Paketo's memory calculator needs at least $((needed / 1048576 + 1))Mi, which is over the limit" \
+          "raise the memory limit, or lower ${heap:+-Xmx or }BPL_JVM_THREAD_COUNT"
+      elif [[ -z $heap && -n $BPL_JVM_THREAD_COUNT && -n $meta$BPL_JVM_LOADED_CLASS_COUNT ]]; then
         heap=$(((limit - aside) / 1024))K added="$added -Xmx$heap"
       fi
+    fi
+    if [[ -z $heap && $options = *MaxRAMPercentage* ]]; then
+      added="$added -Xmx$(unknown "the heap from Paketo's calculator")"
     fi
     java $JAVA_OPTS $added

@@ -24,6 +24,13 @@ Observations checkStart(const Situation& situation) {
                .remedy = {"write the limit in Mi or Gi"}}};
     }
   }
+  if (const launch::Launch& launch = now.subject.launch; launch.refusal) {
+    const bool isSure = launch.visibility != launch::Visibility::Hidden;
+    return {{.message = fmt::format("the JVM will not start: {}{}", launch.refusal->cause,
+                                    isSure ? "" : " (if it starts as the profile " + launch.profile + " says)"),
+             .remedy = {launch.refusal->remedy},
+             .atMost = isSure ? Severity::Error : Severity::Warning}};
+  }
   const std::optional<jvm::StartFailure>& failure = now.prediction.failure;
   if (!failure) return {};
   return {{.message = fmt::format("the JVM will not start: {}{}", failure->cause,
