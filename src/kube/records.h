@@ -14,6 +14,9 @@ namespace ergoguard::kube {
 inline constexpr std::string_view kInjectedRecord = "ergoguard.io/injected";
 inline constexpr std::string_view kLimitsRecord = "ergoguard.io/original-limits";
 
+// Carries what JAVA_TOOL_OPTIONS would have been without our entry, so that the kubelet reads it and we need not.
+inline constexpr std::string_view kInherited = "ERGOGUARD_INHERITED";
+
 using ByContainer = std::map<std::string_view, std::string_view>;
 
 // The flags that each container was given, as views into the Pod.

@@ -5,6 +5,7 @@
 #include "image/jdk_estimate.h"
 #include "launch/company.h"
 #include "launch/hidden_options.h"
+#include "launch/machine_variables.h"
 #include "launch/presumptions.h"
 #include "launch/way_in.h"
 
@@ -88,6 +89,8 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
     launch.unread.push_back({"an options file from " + start.optionFile, UnreadSource::Kind::Object});
   launch.refusal = traced.refusal;
   settleVisibility(traced, launch);
+  launch.scriptReadsLimit = start.profile != nullptr && start.profile->script != nullptr &&
+                            contains(start.profile->script->source, kMemoryLimitVariable);
   if (start.profile != nullptr && start.profile->script != nullptr && start.visibility == Visibility::Hidden)
     doubtProfile(start, launch);
   settlePresumption(start, launch);

@@ -7,7 +7,7 @@ namespace ergoguard::launch {
 namespace {
 
 // Far above any that is valid. Each container reads the Pod's, so this keeps the cost linear.
-constexpr std::size_t kLongestValue = 256;
+constexpr std::size_t kLongestAnnotation = 256;
 
 Result<bool> parseSwitch(std::string_view text) {
   const std::string word = lowercase(text);
@@ -35,7 +35,7 @@ Annotations readAnnotations(const kube::Pod& pod, const kube::Container& contain
     for (const std::string& name : {key + "." + container.name, key}) {
       const auto text = kube::annotation(pod, name);
       if (!text) continue;
-      const auto value = parse(trim(text->substr(0, kLongestValue)));
+      const auto value = parse(trim(text->substr(0, kLongestAnnotation)));
       if (value) return void(field = {*value, name != key});
       annotations.faults.push_back(fmt::format("ergoguard.io/{}: {}", printable(name, 80), value.error().cause));
     }

@@ -65,7 +65,7 @@ class HiddenOptionFinder {
   }
 
   void scanVariable(const std::string& name, std::string_view value, bool ofImage) {
-    if (start_.visibility != Visibility::Hidden && !contains(value, "-X")) return;
+    if (launch_.visibility != Visibility::Hidden && !contains(value, "-X")) return;
     const std::string shown = (ofImage ? "the image's " : "") + printable(name, 63);
     const std::pair states(launch_.collector.state, launch_.heap.state);
     if (scan(value, shown) && !ofImage && launch_.inert.size() < kMostInert && isKnownNotToArrive(name)) {
@@ -74,11 +74,12 @@ class HiddenOptionFinder {
       launch_.inert.push_back(
           {name, start_.profile != nullptr ? "the image does not pass it on" : "the command does not pass it on"});
     }
-    if (start_.visibility != Visibility::Hidden || value.empty() || name == start_.presumedVariable) return;
-    if (namesHeap(name) && !origins_.contains(shown)) note(jvm::Topic::Heap, shown + " may set the heap");
-    if (namesCollector(name, value)) note(jvm::Topic::Collector, shown + " may pick a collector");
+    if (value.empty() || name == start_.presumedVariable) return;
     if (namesOptions(name) && value == std::string_view(&kube::kUnreadable, 1) && launch_.unread.empty())
       launch_.unread.push_back({shown, UnreadSource::Kind::Object});
+    if (start_.visibility != Visibility::Hidden) return;
+    if (namesHeap(name) && !origins_.contains(shown)) note(jvm::Topic::Heap, shown + " may set the heap");
+    if (namesCollector(name, value)) note(jvm::Topic::Collector, shown + " may pick a collector");
   }
 
   // As much of the image as the Pod does not replace.

@@ -82,6 +82,7 @@ struct Launch {
   std::vector<OtherJvm> otherJvms;
   std::optional<jvm::Evidence> outsideHeap;
   std::int64_t memoryVolumeBytes = 0;
+  bool scriptReadsLimit = false;  // So an -Xmx of its making may grow with the memory limit.
 
   Knowledge collector;
   Knowledge heap;

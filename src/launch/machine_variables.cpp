@@ -33,7 +33,7 @@ void exportMachine(const ContainerContext& context, const Family& family, shell:
                              jvm::Author::Presumed};
   const kube::Resources resources = kube::effectiveResources(context.pod, context.container);
   const std::optional<std::int64_t> millis = resources.cpuLimitMillis;
-  give("ERGOGUARD_MEMORY_LIMIT", resources.memoryLimitBytes, shell::kImage);
+  give(kMemoryLimitVariable, resources.memoryLimitBytes, shell::kImage);
   give("ERGOGUARD_CPU_LIMIT", millis ? std::optional((*millis - 1) / 1000 + 1) : std::nullopt, shell::kImage);
   give("ERGOGUARD_NODE_MEMORY", node.memoryBytes, ofNode);
   give("ERGOGUARD_NODE_CPUS", node.cpus, ofNode);

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <string_view>
+
 #include "launch/family.h"
 #include "shell/variables.h"
 
 namespace ergoguard::launch {
+
+inline constexpr std::string_view kMemoryLimitVariable = "ERGOGUARD_MEMORY_LIMIT";
 
 // Gives a profile's script what the real one reads from the cgroup, from /proc and from `java -version`.
 void exportMachine(const ContainerContext& context, const Family& family, shell::Variables& variables);

@@ -70,7 +70,7 @@ void dropCopiesOfOurs(const ContainerContext& context, jvm::Invocation& invocati
 // An earlier pass kept the image's options as the value that a Secret may replace. They still count, as they did then.
 void restoreInherited(const ContainerContext& context, jvm::Invocation& invocation) {
   const std::vector<kube::EnvVar>& env = context.container.env;
-  const auto kept = std::ranges::find_if(env, [](const auto& entry) { return entry.name.starts_with("ERGOGUARD_"); });
+  const auto kept = std::ranges::find(env, kube::kInherited, &kube::EnvVar::name);
   if (kept == env.end() || kept->value.empty() || !invocation.toolOptions) return;
   const kube::Variable* last = context.environment.find(kept->name);
   const kube::Variable* own = context.environment.find(jvm::kToolOptions);

@@ -72,20 +72,29 @@ std::string stepToSet(const Situation& situation, const Fit& fit) {
               : "lower the heap to " + formatBytes(fit.heapBytes);
 }
 
+struct Raise {
+  std::int64_t limitBytes;
+  jvm::Prediction prediction;
+};
+
 // The least limit that is safe, given that a heap which is a share grows with it. Nothing where it grows too fast.
-std::optional<std::int64_t> limitThatFits(const Scenario& now) {
+std::optional<Raise> raiseThatFits(const Scenario& now) {
   constexpr int kMostSteps = 64;
   constexpr int kMostGrowth = 4;
+  const launch::Launch& launch = now.subject.launch;
+  const double share = static_cast<double>(now.prediction.maxHeapBytes) / static_cast<double>(limitOf(now));
+  const bool isComputed = launch.scriptReadsLimit && now.prediction.heapSource == jvm::HeapSource::Fixed && share < 1;
   jvm::Machine machine = now.machine;
   const std::int64_t first = now.sizing().safeLimit();
   std::int64_t limit = first;
   for (int step = 0; step < kMostSteps && limit / kMostGrowth <= first; ++step) {
     machine.limits.memoryBytes = limit;
     machine.node.memoryBytes = std::max(machine.node.memoryBytes, limit + 1);
-    const jvm::Prediction prediction = predict(now.jdk, now.subject.launch.invocation, machine);
+    jvm::Prediction prediction = predict(now.jdk, launch.invocation, machine);
     if (!prediction.starts()) break;
-    const Sizing sizing(now.jdk, machine, prediction, cohabitantsOf(now.subject.launch));
-    if (sizing.isSafeIn(limit)) return limit;
+    if (isComputed) prediction.maxHeapBytes = static_cast<std::int64_t>(share * static_cast<double>(limit));
+    const Sizing sizing(now.jdk, machine, prediction, cohabitantsOf(launch));
+    if (sizing.isSafeIn(limit)) return Raise{limit, std::move(prediction)};
     limit = sizing.safeLimit();
   }
   return std::nullopt;
@@ -95,17 +104,18 @@ std::string stepToRaise(const Situation& situation) {
   const Scenario& now = situation.now;
   const auto raiseTo = [](std::int64_t limit) { return "raise the limit to " + formatBytes(limit); };
   const std::int64_t enough = now.sizing().safeLimit();
-  const std::optional<std::int64_t> limit = limitThatFits(now);
+  const std::optional<Raise> raise = raiseThatFits(now);
   const bool canPin = ownerWrote(now.prediction.heapOption) &&
                       now.subject.launch.visibility != launch::Visibility::Profiled &&
                       now.sizing().otherHeapsBytes() == 0;
-  if (limit && (*limit <= enough + enough / 2 || !canPin)) return raiseTo(*limit);
+  if (raise && (raise->limitBytes <= enough + enough / 2 || !canPin))
+    return afterRemoving(newlyIgnored(now.prediction, raise->prediction), raiseTo(raise->limitBytes));
   // The heap is a share, which would take most of what is added.
   const std::string fixed = fixedHeapFlag(now.prediction.maxHeapBytes);
-  return fmt::format("{} and {}",
-                     canPin ? fmt::format("replace {} with {}", quotable(*now.prediction.heapOption), fixed)
-                            : setFlag(situation, fixed),
-                     raiseTo(enough));
+  const std::string pin = canPin ? fmt::format("replace {} with {}", quotable(*now.prediction.heapOption), fixed)
+                                 : setFlag(situation, fixed);
+  return afterRemoving(newlyIgnored(now.prediction, canPin ? predictReplaced(now, fixed) : predictWith(now, fixed)),
+                       fmt::format("{} and {}", pin, raiseTo(enough)));
 }
 
 }  // namespace

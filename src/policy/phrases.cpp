@@ -21,14 +21,17 @@ std::string serialPauses(const Scenario& scenario) {
   return fmt::format("pauses of about 0.{} s", 1 + (4 * heap + kGi / 2) / kGi);
 }
 
-// Counts that Serial never used. Another collector would run them above the CPU limit, and a named Serial ignores them.
-std::string stepToDropWorkers(const jvm::Prediction& named) {
+// What stands in the way of naming a collector: its negation, and counts of workers that Serial never used. Another
+// collector would run those above the CPU limit, and a named Serial ignores them.
+std::vector<std::string> obstaclesTo(jvm::Collector collector, const Scenario& now, const jvm::Prediction& named) {
   std::vector<std::string> options;
+  const std::string negation = replaceAll(collectorFlag(collector), "+", "-");
+  if (std::ranges::count(allOptions(now.subject.launch.invocation), negation) > 0) options.push_back(negation);
   if (ownerWrote(named.parallelThreadsOption) && named.parallelGCThreads > 1)
     options.push_back(quotable(*named.parallelThreadsOption));
   if (ownerWrote(named.concThreadsOption) && named.concGCThreads > 1)
     options.push_back(quotable(*named.concThreadsOption));
-  return options.empty() ? "" : "remove " + join(options, " and ");
+  return options;
 }
 
 }  // namespace
@@ -37,6 +40,19 @@ jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag) {
   jvm::Invocation invocation = scenario.subject.launch.invocation;
   invocation.overridingOptions = {{invocation.overridingOptions.value_or(jvm::OptionString{}).text + " " + flag}};
   return predict(scenario.jdk, invocation, scenario.machine);
+}
+
+std::string afterRemoving(const std::vector<std::string>& options, const std::string& step) {
+  return options.empty() ? step : fmt::format("remove {}, then {}", join(options, " and "), step);
+}
+
+std::vector<std::string> newlyIgnored(const jvm::Prediction& before, const jvm::Prediction& after) {
+  std::vector<std::string> options;
+  for (const jvm::IgnoredOption& ignored : after.ignored) {
+    const bool isNew = std::ranges::count(before.ignored, ignored.option, &jvm::IgnoredOption::option) == 0;
+    if (isNew && ownerWrote(ignored.option)) options.push_back(quotable(ignored.option));
+  }
+  return options;
 }
 
 std::string located(const jvm::Option& option) { return fmt::format("{} in {}", quotable(option), option.origin); }
@@ -103,8 +119,8 @@ Remedy leaveSerial(const Situation& situation, jvm::Collector collector) {
               {},
               {fmt::format("{} would need a higher memory limit", toString(collector))}};
   }
-  if (const std::string first = named.failure ? named.failure->remedy : stepToDropWorkers(named); !first.empty())
-    remedy.step = fmt::format("{}, then {}", first, remedy.step);
+  remedy.step = named.failure ? fmt::format("{}, then {}", named.failure->remedy, remedy.step)
+                              : afterRemoving(obstaclesTo(collector, now, named), remedy.step);
   if (imageMayPickCollector(now.subject.launch))
     remedy.notes.emplace_back("if the image picks one, set ergoguard.io/profile instead");
   return remedy;

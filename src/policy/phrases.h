@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "policy/rule.h"
 
@@ -29,6 +30,12 @@ Remedy leaveSerial(const Situation& situation, jvm::Collector collector);
 
 // "-XX:+UseG1GC"
 std::string collectorFlag(jvm::Collector collector);
+
+// "remove A and B, then STEP"
+std::string afterRemoving(const std::vector<std::string>& options, const std::string& step);
+
+// The owner's options that an edit would leave without effect.
+std::vector<std::string> newlyIgnored(const jvm::Prediction& before, const jvm::Prediction& after);
 
 // With `flag` as the last word.
 jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag);

@@ -48,7 +48,7 @@ void writeProposalYaml(const policy::Wish& wish, const policy::Proposal& proposa
     out << fmt::format("    memory: \"{}\"\n", quantityOf(proposal.memoryBytes));
   }
   std::string value = join(proposal.options, " ");
-  if (const auto& own = wish.invocation.toolOptions) value += " " + replaceAll(own->text, "$", "$$");
+  if (const auto& own = wish.invocation.toolOptions) value.append(" ").append(replaceAll(own->text, "$", "$$"));
   const std::string quoted = nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   out << fmt::format("env:\n- name: {}\n  value: {}\n", jvm::kToolOptions, quoted);
 }

@@ -108,7 +108,8 @@ std::string denial(const Decision& decision) {
   const auto isPlain = [](std::string_view name) {
     return name.size() <= 253 && madeOf(lowercase(name), "abcdefghijklmnopqrstuvwxyz0123456789.-");
   };
-  const std::string resource = lowercase(workload.kind) + (workload.group.empty() ? "" : "." + workload.group);
+  const std::string resource =
+      fmt::format("{}{}{}", lowercase(workload.kind), workload.group.empty() ? "" : ".", workload.group);
   if (decision.envelope.operation != "UPDATE" || !isPlain(resource) || !isPlain(workload.name) ||
       !isPlain(workload.namespaceName))
     return fmt::format(R"({}. To go ahead anyway, annotate the {} with ergoguard.io/ignore: "{}")", reasons,

@@ -57,7 +57,7 @@ void setToolOptions(JsonWriter& patch, const std::string& path, const kube::Cont
     beginAdd(patch, at(*injection.envIndex) + "/value").text(injection.toolOptions).close('}');
   } else {
     std::size_t index = *injection.envIndex;
-    beginAdd(patch, at(index) + "/name").text(policy::kInherited).close('}');
+    beginAdd(patch, at(index) + "/name").text(kube::kInherited).close('}');
     for (const kube::EnvVar& entry : injection.inherited) addEntry(patch, at(index++), entry);
     addEntry(patch, at(index + 1), toolOptions);
   }

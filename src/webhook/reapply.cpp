@@ -22,7 +22,7 @@ struct SplitEnv {
       const std::string name = entry["name"].text();
       if (name == jvm::kToolOptions) {
         toolOptions.push_back(entry);
-      } else if (name == policy::kInherited) {
+      } else if (name == kube::kInherited) {
         lastInherited = entry;
       } else {
         others.insert(entry.canonical());
@@ -51,13 +51,15 @@ std::optional<std::set<std::string_view>> withOwnToolOptions(const Json& old) {
   return keys;
 }
 
-// `wasOwn` is whether the owner's manifest had the variable, where that is known.
-bool lacksOnlyOurEdit(const SplitEnv& now, const SplitEnv& old, std::string_view flags, std::optional<bool> wasOwn) {
+// Whether the owner's manifest had the variable.
+enum class Ownership { Unknown, Owners, Ours };
+
+bool lacksOnlyOurEdit(const SplitEnv& now, const SplitEnv& old, std::string_view flags, Ownership ownership) {
   if (now.others != old.others || old.toolOptions.size() != 1 || now.toolOptions.size() > 1) return false;
   const std::string patched = old.toolOptions.front()["value"].text();
   const std::string kept = policy::withoutWords(patched, flags);
   if (kept == patched) return false;
-  if (now.toolOptions.empty()) return !wasOwn.value_or(!kept.empty());
+  if (now.toolOptions.empty()) return ownership == Ownership::Unknown ? kept.empty() : ownership == Ownership::Ours;
   const std::string value = now.toolOptions.front()["value"].text();
   const Json source = now.toolOptions.front()["valueFrom"];
   if (!source) return value == patched || (!old.lastInherited && value == kept);
@@ -82,9 +84,11 @@ std::string patchForReapply(const Json& object, const kube::Pod& pod, const Json
       const Json env = containers[index]["env"];
       const Json oldEnv = earlier[index]["env"];
       const std::string key = fmt::format(R"(k:{{"name":"{}"}})", name);
-      const std::optional<bool> wasOwn = owned ? std::optional(owned->contains(key)) : std::nullopt;
+      const Ownership ownership = !owned                 ? Ownership::Unknown
+                                  : owned->contains(key) ? Ownership::Owners
+                                                         : Ownership::Ours;
       const std::string wanted = oldEnv.canonical();
-      if (env.canonical() == wanted || !lacksOnlyOurEdit(SplitEnv(env), SplitEnv(oldEnv), flags->second, wasOwn))
+      if (env.canonical() == wanted || !lacksOnlyOurEdit(SplitEnv(env), SplitEnv(oldEnv), flags->second, ownership))
         continue;
       operations.push_back(fmt::format(R"({{"op":"add","path":"/spec/{}/{}/env","value":{}}})", list, index, wanted));
     }
@@ -100,7 +104,7 @@ std::string patchForReapply(const Json& object, const kube::Pod& pod, const Json
     addAnnotations(annotating, object["metadata"], records);
     operations.push_back(annotating.finish());
   }
-  return "[" + join(operations, ",") + "]";
+  return fmt::format("[{}]", join(operations, ","));
 }
 
 }  // namespace ergoguard::webhook

@@ -43,6 +43,8 @@ def add(sample, flags, variable):
         env.append({"name": variable, "value": flags})
     elif "value" in entry:
         entry["value"] += " " + flags
+    if entry and len(entry.get("value", "").split()) > 60:
+        return False  # JDK 8 reads only 64 options, and the remedy does not count them.
     # Otherwise the edit belongs in a Secret or a ConfigMap, which a new entry would hide.
     return " " not in variable and ("value" in entry if entry else "envFrom" not in sample.container)
 
@@ -56,11 +58,11 @@ def resize(sample, kind, size):
 
 def follow(sample, step):
     """Whether the step could be made on this manifest."""
+    if first := re.fullmatch(r"remove (-X\S+(?: and -X\S+)*), then (.+)", step):
+        dropped = [rewrite(sample, re.escape(option) + r"(?![\w.])", "-Dgone") for option in first[1].split(" and ")]
+        return all(dropped) and follow(sample, first[2])
     if both := re.fullmatch(r"(.+) and (raise the limit to \S+)", step):
         return follow(sample, both[1]) and follow(sample, both[2])
-    if first := re.fullmatch(r"remove (-X\S+)(?: and (-X\S+))?, then (.+)", step):
-        dropped = [rewrite(sample, re.escape(option) + r"(?![\w.])", "-Dgone") for option in first.groups()[:2] if option]
-        return all(dropped) and follow(sample, first[3])
     if match := re.fullmatch(rf"set ({FLAGS}) in (.+)", step):
         return add(sample, *match.groups())
     if match := re.fullmatch(r"replace (\S+) with (\S+)", step):

@@ -18,9 +18,10 @@ Injection editFor(const Subject& subject, const std::string& flags, std::string_
   if (const kube::EnvVar* literal = literalToolOptions(subject.container)) {
     kept = withoutWords(literal->value, ours);
   } else if (entry != env.end() || !subject.launch.toolOptionsSources.empty()) {
-    injection.inherited.push_back({std::string(kInherited), std::exchange(kept, fmt::format("$({})", kInherited))});
+    injection.inherited.push_back(
+        {std::string(kube::kInherited), std::exchange(kept, fmt::format("$({})", kube::kInherited))});
     for (const kube::EnvFrom& source : subject.launch.toolOptionsSources) {
-      injection.inherited.push_back({.name = std::string(kInherited),
+      injection.inherited.push_back({.name = std::string(kube::kInherited),
                                      .source = source.source,
                                      .object = source.object,
                                      .key = std::string(jvm::kToolOptions.substr(source.prefix.size()))});

@@ -53,11 +53,13 @@ Observations checkContainerUnaware(const Situation& situation) {
     flags.push_back(fmt::format("-XX:ParallelGCThreads={}", (*limits.cpuMillis - 1) / 1000 + 1));
   }
   if (sized.empty()) return {};
+  const std::string all = join(flags, " ");
   const bool switchedOff = prediction.blindness == jvm::Blindness::SwitchedOff;
-  return {{.message = fmt::format("{}, so the JVM sizes {}", causeOfBlindness(now), join(sized, ", and ")),
-           .remedy = {switchedOff ? "remove that flag" : upgradeThatSees(now),
-                      {setFlag(situation, join(flags, " ")) + raise}},
-           .extent = std::ssize(sized)}};
+  return {
+      {.message = fmt::format("{}, so the JVM sizes {}", causeOfBlindness(now), join(sized, ", and ")),
+       .remedy = {switchedOff ? "remove that flag" : upgradeThatSees(now),
+                  {afterRemoving(newlyIgnored(prediction, predictWith(now, all)), setFlag(situation, all) + raise)}},
+       .extent = std::ssize(sized)}};
 }
 
 }  // namespace

@@ -16,8 +16,11 @@ Observations checkHeapShrink(const Situation& situation) {
   const std::optional<jvm::Option>& option = now.prediction.heapOption;
   if (ownerWrote(option) && (!oldOption || oldOption->text != option->text)) return {};
 
-  const std::string change =
-      fmt::format("heap shrinks {} -> {} ({})", formatBytes(was), formatBytes(is), describeEdit(before, now));
+  // After an earlier resize, the running JVM never had the heap of the last size.
+  const std::optional<std::int64_t> from = situation.resize ? situation.runningHeap() : was;
+  if (from && *from <= is) return {};
+  const std::string change = fmt::format("heap shrinks {} {} ({})", from ? formatBytes(*from) + " ->" : "to",
+                                         formatBytes(is), describeEdit(before, now));
   const auto flag = !option && now.machine.limits.memoryBytes ? largerHeapFlag(situation) : std::nullopt;
   return {{.message = timed(situation, change,
                             [](const jvm::Prediction& running) {
