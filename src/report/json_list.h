@@ -9,10 +9,12 @@
 
 namespace ergoguard::report {
 
+inline std::string lineBreakAt(std::size_t depth) { return std::string(1, '\n').append(2 * depth, ' '); }
+
 // Indented to stand `depth` levels deep. A path need not be UTF-8.
 inline std::string dumpAt(const nlohmann::ordered_json& value, std::size_t depth) {
   const std::string text = value.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
-  return replaceAll(text, "\n", "\n" + std::string(2 * depth, ' '));
+  return replaceAll(text, "\n", lineBreakAt(depth));
 }
 
 // Writes the items of a long list as they come, so that the whole document is never in memory.
@@ -25,7 +27,7 @@ class JsonList {
          << dumpAt(item, depth_ + 1);
   }
 
-  void close() { out_ << (empty_ ? "" : "\n" + std::string(2 * depth_, ' ')) << ']'; }
+  void close() { out_ << (empty_ ? "" : lineBreakAt(depth_)) << ']'; }
 
  private:
   std::ostream& out_;

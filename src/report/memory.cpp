@@ -34,7 +34,7 @@ void writeMemoryBar(std::int64_t heapBytes, const jvm::OutsideHeap& outside, std
   std::string legend = fmt::format("# heap {}   = the rest, likely {}   - up to {}", formatBytes(heapBytes),
                                    formatBytes(outside.likelyBytes), formatBytes(outside.highBytes));
   if (limitBytes) {
-    bar.insert(columnOf(*limitBytes), "|");
+    bar.insert(bar.begin() + static_cast<std::ptrdiff_t>(columnOf(*limitBytes)), '|');
     legend += "   | limit " + formatBytes(*limitBytes);
   }
   writeSection("Memory", {bar, legend}, output);
