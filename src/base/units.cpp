@@ -6,8 +6,10 @@ namespace ergoguard {
 
 std::string formatBytes(std::int64_t bytes) {
   const auto in = [bytes](std::int64_t unit, std::string_view suffix) {
-    if (bytes % unit == 0) return fmt::format("{}{}", bytes / unit, suffix);
-    return fmt::format("{:.1f}{}", static_cast<double>(bytes) / static_cast<double>(unit), suffix);
+    const std::int64_t rest = bytes % unit;
+    if (rest == 0) return std::to_string(bytes / unit).append(suffix);
+    const std::int64_t tenths = bytes / unit * 10 + (rest * 10 + unit / 2) / unit;
+    return std::to_string(tenths / 10).append(1, '.').append(std::to_string(tenths % 10)).append(suffix);
   };
   if (bytes < kKi) return in(1, "");
   if (bytes < kMi) return in(kKi, "Ki");

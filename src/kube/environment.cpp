@@ -57,22 +57,27 @@ Environment::Environment(const Pod& pod, const Container& container, const Confi
   for (const EnvFrom& source : container.envFrom) load(source, source.source == Source::Secret ? secrets : configMaps);
   for (const EnvVar& entry : container.env) {
     if (budget.exhausted()) break;
-    std::string_view value = kUnreadableValue;
-    if (entry.source == Source::Literal) value = contains(entry.value, "$") ? keep(expand(entry.value)) : entry.value;
-    if (entry.source == Source::Field) value = fieldValue(pod, entry.key);
-    if (entry.source == Source::Resource) value = keep(resourceValue(pod, container, entry));
-    if (const auto map = configMaps.find(entry.object); entry.source == Source::ConfigMap && map != configMaps.end()) {
-      // The reference is optional, or else the container does not start.
-      if (!map->second->contains(entry.key)) continue;
-      value = valueIn(*map->second, entry.key);
-    }
-    define(entry.name, {value, entry.source, entry.object, entry.key});
+    resolve(entry, pod, container, configMaps);
   }
   for (const auto& [written, expanded] : {std::pair(&container.command, &command_), {&container.args, &args_}}) {
     for (const std::string& word : *written) {
       if (budget.spend(Budget::kWord + Budget::kScannedByte * word.size())) expanded->push_back(expand(word));
     }
   }
+}
+
+void Environment::resolve(const EnvVar& entry, const Pod& pod, const Container& container,
+                          const ConfigMaps& configMaps) {
+  std::string_view value = kUnreadableValue;
+  if (entry.source == Source::Literal) value = contains(entry.value, "$") ? keep(expand(entry.value)) : entry.value;
+  if (entry.source == Source::Field) value = fieldValue(pod, entry.key);
+  if (entry.source == Source::Resource) value = keep(resourceValue(pod, container, entry));
+  if (const auto map = configMaps.find(entry.object); entry.source == Source::ConfigMap && map != configMaps.end()) {
+    // The reference is optional, or else the container does not start.
+    if (!map->second->contains(entry.key)) return;
+    value = valueIn(*map->second, entry.key);
+  }
+  define(entry.name, {value, entry.source, entry.object, entry.key});
 }
 
 // Its price covers the later stages, each of which looks at every variable once.

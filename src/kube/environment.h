@@ -51,6 +51,7 @@ class Environment {
 
  private:
   void load(const EnvFrom& source, const ConfigMaps& known);
+  void resolve(const EnvVar& entry, const Pod& pod, const Container& container, const ConfigMaps& configMaps);
   void define(std::string name, const Variable& variable);
   std::string_view keep(std::string value) { return computed_.emplace_front(std::move(value)); }
   std::string expand(std::string_view text);

@@ -10,6 +10,17 @@ bool sets(const ContainerContext& context, const Family& family, std::string_vie
          (family.environment != nullptr && family.environment->contains(name));
 }
 
+void addCompanyOf(const kube::Handler& handler, Trace handled, Launch& launch) {
+  using enum Knowledge::State;
+  if (handled.readsVersion) launch.wayIn.lowerTo(OutOfReach, std::string(kReadsVersion));
+  if (!handled.starts.empty() || handled.unknownPrograms + handled.runnersOfPrograms > 0 || handled.ranUnseenCode)
+    launch.wayIn.lowerTo(Hinted, "a probe or hook may start another JVM");
+  const OtherJvm::Runs runs = handler.isProbe ? OtherJvm::Runs::AsProbe : OtherJvm::Runs::Apart;
+  for (JvmStart& other : handled.starts) {
+    if (!other.guessed) launch.otherJvms.push_back({std::move(other.options.invocation), runs});
+  }
+}
+
 }  // namespace
 
 void findCompany(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
@@ -29,17 +40,8 @@ void findCompany(const ContainerContext& context, const Family& family, const Tr
   const int otherPrograms = traced.unknownPrograms - (start.guessed ? 1 : 0) + traced.runnersOfPrograms;
   if (otherPrograms > 0 || !launch.otherJvms.empty()) way.lowerTo(Hinted, "its command may start another JVM");
 
-  for (const kube::Handler& handler : context.container.handlers) {
-    Trace handled = trace(context, family, handler);
-    if (handled.readsVersion) way.lowerTo(OutOfReach, std::string(kReadsVersion));
-    if (!handled.starts.empty() || handled.unknownPrograms + handled.runnersOfPrograms > 0 || handled.ranUnseenCode)
-      way.lowerTo(Hinted, "a probe or hook may start another JVM");
-    for (JvmStart& other : handled.starts) {
-      if (!other.guessed)
-        launch.otherJvms.push_back(
-            {std::move(other.options.invocation), handler.isProbe ? OtherJvm::Runs::AsProbe : OtherJvm::Runs::Apart});
-    }
-  }
+  for (const kube::Handler& handler : context.container.handlers)
+    addCompanyOf(handler, trace(context, family, handler), launch);
 }
 
 }  // namespace ergoguard::launch

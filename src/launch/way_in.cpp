@@ -104,6 +104,15 @@ bool takesToolOptions(const ContainerContext& context, const Family& family, con
   return std::erase(options, split(probe).front()) > 0 && options == allOptions(start.options.invocation);
 }
 
+// Of those that the image's script passes on, the one that the Pod already sets.
+std::optional<std::string> variableForOptions(const ContainerContext& context, const image::Profile& profile) {
+  const std::vector<std::string>& names = profile.optionsVariables;
+  if (names.empty()) return std::nullopt;
+  const auto isSet = [&](const std::string& name) { return context.environment.find(name) != nullptr; };
+  const auto set = std::ranges::find_if(names, isSet);
+  return set != names.end() ? *set : names.back();
+}
+
 }  // namespace
 
 void findWayIn(const ContainerContext& context, const Family& family, const Trace& traced, const JvmStart& start,
@@ -118,10 +127,7 @@ void findWayIn(const ContainerContext& context, const Family& family, const Trac
   if (launch.visibility != Visibility::Whole || !launch.imageEnvironmentKnown) way.lowerTo(Unseen);
   if (!launch.unread.empty()) way.lowerTo(Hinted, launch.unread.front().description + " cannot be read");
   if (start.profile != nullptr) {
-    const std::vector<std::string>& names = start.profile->optionsVariables;
-    const auto isSet = [&](const std::string& name) { return context.environment.find(name) != nullptr; };
-    const auto set = std::ranges::find_if(names, isSet);
-    if (!names.empty()) launch.optionsVariable = set != names.end() ? *set : names.back();
+    launch.optionsVariable = variableForOptions(context, *start.profile).value_or(launch.optionsVariable);
     if (!start.profile->noInjection.empty()) return way.lowerTo(OutOfReach, start.profile->noInjection);
   }
   const bool isCopied = refersToToolOptions(context.container);

@@ -41,13 +41,17 @@ std::optional<Fit> fitOf(const Situation& situation) {
   const Scenario& now = situation.now;
   // A container on Serial is told to leave it, and both remedies must hold together.
   const Sizing sizing = now.fallsToSerial() ? now.sizing().withCollector(jvm::Collector::G1) : now.sizing();
-  const std::optional<std::int64_t> heap = sizing.fittingHeap(limitOf(now));
-  if (!heap) return std::nullopt;
-  const int permille = sizing.heapPermille(limitOf(now), situation.settings.heap);
-  const std::int64_t shared = limitOf(now) / 1000 * permille / kMi * kMi;
+  const std::int64_t limit = limitOf(now);
+  const int permille = sizing.heapPermille(limit, situation.settings.heap);
+  const std::int64_t shared = limit / 1000 * permille;
   // A quarter is what the JVM takes unasked.
-  if (permille <= 250 || sizing.withHeap(shared).isTightIn(limitOf(now))) return Fit{*heap};
-  return Fit{std::min(*heap, jvm::alignUp(shared, 16 * kMi)), permille};
+  if (permille <= 250 || sizing.withHeap(shared).isTightIn(limit)) {
+    const std::optional<std::int64_t> heap = sizing.fittingHeap(limit);
+    return heap ? std::optional(Fit{*heap}) : std::nullopt;
+  }
+  const std::int64_t step = heapStep(limit);
+  const std::int64_t rounded = jvm::alignUp(shared, step);
+  return Fit{sizing.withHeap(rounded).isSafeIn(limit) ? rounded : rounded - step, permille};
 }
 
 std::optional<std::string> flagFor(const Scenario& now, const Fit& fit) {

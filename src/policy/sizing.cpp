@@ -94,8 +94,7 @@ std::int64_t Sizing::safeBytes() const {
 std::int64_t Sizing::safeLimit() const { return roundedLimit(safeBytes()); }
 
 std::optional<std::int64_t> Sizing::fittingHeap(std::int64_t limitBytes) const {
-  // The JVM rounds a heap up, but never one that is a multiple of these.
-  const std::int64_t step = limitBytes <= 2 * kGi ? 16 * kMi : 64 * kMi;
+  const std::int64_t step = heapStep(limitBytes);
   const std::int64_t safe = step * largestWhere(bounded(limitBytes) / step, [&](std::int64_t steps) {
                               return withHeap(steps * step).isSafeIn(limitBytes);
                             });
@@ -120,6 +119,8 @@ int Sizing::heapPermille(std::int64_t limitBytes, const HeapInjection& settings)
            return withHeap(limit / 100 * percent).isSafeIn(limit);
          }));
 }
+
+std::int64_t heapStep(std::int64_t limitBytes) { return limitBytes <= 2 * kGi ? 16 * kMi : 64 * kMi; }
 
 std::int64_t roundedLimit(std::int64_t bytes) {
   return jvm::alignUp(bytes, bytes <= 2 * kGi ? 64 * kMi : bytes <= 8 * kGi ? 256 * kMi : kGi);

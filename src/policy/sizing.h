@@ -60,6 +60,9 @@ class Sizing {
   std::int64_t otherHeapsBytes_ = 0;
 };
 
+// A heap in these steps is one that a person would type, and that the JVM does not round up.
+std::int64_t heapStep(std::int64_t limitBytes);
+
 // Up to a size that a person would type.
 std::int64_t roundedLimit(std::int64_t bytes);
 

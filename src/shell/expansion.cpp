@@ -118,7 +118,7 @@ void Shell::expandParameter(const Part& part, Fields& fields) {
   const Budget::Step step(budget_);
   if (!step) return;
   std::optional<Value> found = parameter(part.text);
-  std::string_view operation = part.operation;
+  const std::string_view operation = part.operation;
   if (!found && operation.empty() && isName(part.text) && !isProfile_ && host_.maySetUnseen(part.text))
     return fields.add({{.kind = Piece::Kind::Unset, .origin = {printable(part.text, 63)}}}, part.quoted);
   const bool isSet = found.has_value();
@@ -137,6 +137,13 @@ void Shell::expandParameter(const Part& part, Fields& fields) {
   if (startsWithOneOf(operation, {"#", "%"}))
     return fields.add(trimmed(text, operation, pattern(operand), budget_), part.quoted);
 
+  expandAlternative(part, std::move(text), isSet, fields);
+}
+
+// ${NAME-WORD}, ${NAME=WORD} and ${NAME+WORD}, with or without a colon.
+void Shell::expandAlternative(const Part& part, Value text, bool isSet, Fields& fields) {
+  const Word& operand = part.words.front();
+  std::string_view operation = part.operation;
   const Truth missing = take(operation, ":") ? isEmpty(text) : truthOf(!isSet);
   const Truth usesOperand = operation == "+" ? negated(missing) : missing;
   if (operation == "+") text.clear();

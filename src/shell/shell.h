@@ -61,6 +61,7 @@ class Shell {
   void expand(const Word& word, Fields& fields, bool splitsLiterals);
   void expandPart(const Part& part, Fields& fields, bool splitsLiterals);
   void expandParameter(const Part& part, Fields& fields);
+  void expandAlternative(const Part& part, Value text, bool isSet, Fields& fields);
   std::optional<Value> parameter(const std::string& name);
   Value output(const Node& commands);
   Value arithmetic(const Word& expression);

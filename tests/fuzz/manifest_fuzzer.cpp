@@ -3,6 +3,7 @@
 
 #include "base/document.h"
 #include "base/yaml.h"
+#include "kube/reader.h"
 #include "policy/verdict.h"
 
 // The path of `check`: any bytes as YAML, then through the policy.

@@ -21,7 +21,7 @@ void require(bool holds, std::string_view promise) {
   std::abort();
 }
 
-tl::expected<Decision, Refusal> decideByDefault(Route route, std::string_view body) {
+tl::expected<Decision, http::Refusal> decideByDefault(Route route, std::string_view body) {
   static const config::Config config = config::parseConfig("").value();
   static const auto lookups = lookup::Lookups::create(config.lookups).value();
   return decide(route, body, config, *lookups);

@@ -25,7 +25,8 @@ json admitted(const json& pod, const json& old = nullptr) {
 }
 
 TEST(Reapply, TheManifestBecomesThePatchedPodAgain) {
-  for (const std::string& entries : {std::string(), kOther, kLiteral + "," + kOther, kOther + "," + kReference}) {
+  const std::vector<std::string> lists = {"", kOther, kLiteral + "," + kOther, kOther + "," + kReference};
+  for (const std::string& entries : lists) {
     const json manifest = manifestWith(entries);
     const json made = admitted(manifest);
     ASSERT_NE(made, manifest);

@@ -50,7 +50,7 @@ constexpr double kDeepStacks = 8;  // How many threads may use all of a stack th
 double inMi(std::int64_t bytes) { return static_cast<double>(bytes) / kMi; }
 
 // Whole Mi, and no more than 2^61 bytes.
-std::int64_t wholeMi(double mi) { return std::llround(std::min(mi, 0x1p41)) * kMi; }
+std::int64_t wholeMi(double mi) { return static_cast<std::int64_t>(std::floor(std::min(mi, 0x1p41) + 0.5)) * kMi; }
 
 double cpuFactor(int cpus) { return 1 + kGrowthForTwiceTheCpus * std::log2(std::clamp(cpus, 1, kMostCpus) / 2.0); }
 
