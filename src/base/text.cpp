@@ -9,6 +9,8 @@
 #include <fnmatch.h>
 #include <simdjson.h>
 
+#include "base/characters.h"
+
 namespace ergoguard {
 namespace {
 
@@ -89,6 +91,12 @@ std::vector<std::string> pointerTokens(std::string_view pointer) {
 
 bool globMatches(const std::string& pattern, std::string_view text) {
   return fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+}
+
+std::string uppercase(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = isLower(c) ? static_cast<char>(c - 'a' + 'A') : c;
+  return upper;
 }
 
 std::string lowercase(std::string_view text) {

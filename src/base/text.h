@@ -28,6 +28,7 @@ std::vector<std::string> pointerTokens(std::string_view pointer);
 bool globMatches(const std::string& pattern, std::string_view text);
 
 std::string lowercase(std::string_view text);
+std::string uppercase(std::string_view text);
 
 // "1 CPU", "2 CPUs".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -1,5 +1,6 @@
 #include "base/yaml_node.h"
 
+#include "base/characters.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "base/yaml_number.h"
@@ -18,10 +19,31 @@ std::size_t indexOfKey(const YamlNode& node, std::string_view name) {
 
 void appendJsonString(std::string& json, std::string_view text) { json += JsonWriter().text(text).finish(); }
 
+bool isJsonNumber(std::string_view text) {
+  take(text, "-");
+  const std::string_view whole = takeWhile(text, isDigit);
+  if (whole.empty() || whole.size() > 30 || (whole.size() > 1 && whole.front() == '0')) return false;
+  return (!take(text, ".") || !takeWhile(text, isDigit).empty()) && text.empty();
+}
+
+// Empty for anything but a number or a boolean, of which Kubernetes' YAML has many spellings.
+std::string literalOf(const YamlNode& node) {
+  if (node.kind != YamlNode::Kind::Scalar || node.style != YamlNode::Style::Plain || node.tag == YamlNode::Tag::Other)
+    return "";
+  if (isOneOf(node.text, {"true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON"})) return "true";
+  if (isOneOf(node.text, {"false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF"})) return "false";
+  std::string text = textAsKubectl(node);
+  return isJsonNumber(text) ? text : "";
+}
+
 void appendJson(std::string& json, const YamlNode& node, Numbers numbers) {
-  const bool asKubectl = numbers == Numbers::AsKubectl;
+  const bool asKubectl = numbers != Numbers::AsWritten;
   if (node.kind == YamlNode::Kind::Null || (asKubectl && node.tag == YamlNode::Tag::Null)) {
     json += "null";
+    return;
+  }
+  if (const std::string literal = numbers == Numbers::Typed ? literalOf(node) : ""; !literal.empty()) {
+    json += literal;
     return;
   }
   if (node.kind == YamlNode::Kind::Scalar) return appendJsonString(json, asKubectl ? textAsKubectl(node) : node.text);

@@ -38,9 +38,10 @@ struct YamlNode {
   int lineOf(std::string_view jsonPointer) const;
 };
 
-enum class Numbers : std::uint8_t { AsWritten, AsKubectl };
+enum class Numbers : std::uint8_t { AsWritten, AsKubectl, Typed };
 
 // Every scalar but null becomes a string, so that `17.10` and `no` keep the spelling that their reader needs.
+// Only `Typed` keeps numbers and booleans, for a program that tells them from strings.
 std::string toJson(const YamlNode& node, Numbers numbers = Numbers::AsWritten);
 
 }  // namespace ergoguard

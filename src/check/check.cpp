@@ -1,32 +1,86 @@
 #include "check/check.h"
 
+#include <algorithm>
 #include <optional>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "check/owners.h"
 #include "check/pairing.h"
+#include "image/reference.h"
 
 namespace ergoguard::check {
 namespace {
 
+// Whatever its tag.
+std::string repositoryOf(const std::string& image) {
+  const auto reference = image::parseImageReference(image);
+  return reference ? fmt::format("{}/{}", reference->registry, reference->repository) : image;
+}
+
+// The line that decides what the change did to a rendered container, if that was traced.
+const input::Place* editOf(const input::Manifest& now, std::size_t index, const input::Manifest* earlier) {
+  if (!now.rendering || earlier == nullptr) return nullptr;
+  const kube::Container& is = now.workload.pod.containers[index];
+  const auto was = std::ranges::find(earlier->workload.pod.containers, is.name, &kube::Container::name);
+  if (was == earlier->workload.pod.containers.end()) return nullptr;
+  const bool cpu = is.resources.cpuLimitMillis != was->resources.cpuLimitMillis;
+  const bool memory = is.resources.memoryLimitBytes != was->resources.memoryLimitBytes;
+  const input::Rendering::Deciders& deciders = now.rendering->deciders[index];
+  const input::Place& place = cpu ? deciders.cpu : memory ? deciders.memory : deciders.options;
+  return place.file.empty() || (cpu && memory) ? nullptr : &place;
+}
+
+void markNamesakes(std::deque<Row>& rows) {
+  std::unordered_map<std::string, std::set<std::string_view>> scopes;
+  for (const Row& row : rows) {
+    if (row.manifest->rendering) scopes[row.ownerName()].insert(row.manifest->scope());
+  }
+  for (Row& row : rows) row.hasNamesakes = row.manifest->rendering && scopes[row.ownerName()].size() > 1;
+}
+
 std::deque<Row> judgeAll(Judge& judge, const input::Manifests& input, const input::Manifests& base) {
   const std::vector<const input::Manifest*> earlier = pairWithBase(input, base);
   std::deque<Row> rows;
-  for (std::size_t index = 0; index < earlier.size(); ++index) {
+  const auto judgeInto = [&](std::size_t firstRow, std::size_t index,
+                             const std::set<std::string, std::less<>>& jvmImages) {
     const input::Manifest& manifest = input.workloads[index];
     const auto previous = earlier[index] != nullptr ? std::optional(Located{*earlier[index], base}) : std::nullopt;
-    policy::Verdict verdict = judge.judge({manifest, input}, previous ? &*previous : nullptr);
+    policy::Verdict verdict = judge.judge({manifest, input}, previous ? &*previous : nullptr, jvmImages);
+    rows.resize(std::max(rows.size(), firstRow + verdict.containers.size()));
     for (std::size_t container = 0; container < verdict.containers.size(); ++container) {
-      rows.push_back({&manifest, manifest.containerLines[container], std::move(verdict.containers[container])});
+      rows[firstRow + container] = {.manifest = &manifest,
+                                    .line = manifest.containerLines[container],
+                                    .verdict = std::move(verdict.containers[container]),
+                                    .isDenied = verdict.denied,
+                                    .edit = editOf(manifest, container, earlier[index])};
     }
+  };
+  for (std::size_t index = 0; index < earlier.size(); ++index) judgeInto(rows.size(), index, {});
+
+  // An image that is a JVM in one workload is likely one in the others.
+  std::unordered_set<std::string> jvmRepositories;
+  for (const Row& row : rows) {
+    if (row.verdict.launch.isJvm()) jvmRepositories.insert(repositoryOf(row.verdict.container->image));
+  }
+  for (std::size_t index = 0, next = 0; index < earlier.size(); ++index) {
+    const std::size_t firstRow = next;
+    std::set<std::string, std::less<>> jvmImages;
+    for (const kube::Container& container : input.workloads[index].workload.pod.containers) {
+      if (rows[next++].verdict.launch.isUnclassified && jvmRepositories.contains(repositoryOf(container.image)))
+        jvmImages.insert(container.image);
+    }
+    if (!jvmImages.empty()) judgeInto(firstRow, index, jvmImages);
   }
   foldByOwner(rows);
+  markNamesakes(rows);
   return rows;
 }
 
 }  // namespace
 
 Report checkManifests(Judge& judge, const input::Manifests& input, const input::Manifests& base) {
-  Report report{.rows = judgeAll(judge, input, base), .notes = judge.takeNotes()};
+  Report report{.rows = judgeAll(judge, input, base), .notes = judge.takeNotes(), .unchecked = input.unchecked};
   for (const input::InputError& broken : input.errors) report.errors.push_back(broken.error);
   for (const input::InputError& broken : base.errors) {
     if (broken.inNamedFile) {

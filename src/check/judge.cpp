@@ -1,26 +1,54 @@
 #include "check/judge.h"
 
 #include "base/date.h"
+#include "base/text.h"
+#include "image/catalog.h"
 
 namespace ergoguard::check {
 
-policy::Verdict Judge::judge(const Located& now, const Located* previous) {
+policy::Verdict Judge::judge(const Located& now, const Located* previous,
+                             const std::set<std::string, std::less<>>& jvmImages) {
   const auto gather = [&](const Located& version) {
     launch::Facts facts = version.input.factsFor(version.manifest);
     if (options_.lookups) lookUpImages(version.manifest.workload, facts);
+    if (options_.inspector) inspectImages(version.manifest.workload, facts);
+    facts.jvmImages = jvmImages;
     return facts;
   };
-  const launch::Facts facts = gather(now);
+  launch::Facts facts = gather(now);
   const launch::Facts previousFacts = previous != nullptr ? gather(*previous) : launch::Facts{};
   const bool admitted = now.manifest.isLive && now.manifest.workload.isPod();
+  static const input::Running kUnknown;
+  const input::Running& running = now.manifest.running ? *now.manifest.running : kUnknown;
+  const policy::Mode mode = options_.mode.value_or(running.mode);
+  facts.observed = running.observed;
+  facts.wasDueForInjection =
+      admitted && mode == running.mode && (mode == policy::Mode::Inject || mode == policy::Mode::InjectSafe);
   return policy::evaluate({.workload = now.manifest.workload,
                            .previous = previous != nullptr ? &previous->manifest.workload : nullptr,
                            .facts = facts,
-                           .mode = options_.mode,
+                           .mode = mode,
                            .stage = admitted ? policy::Stage::Admitted : policy::Stage::Planned,
                            .previousFacts = &previousFacts,
                            .today = today()},
-                          options_.policy);
+                          settingsOn(running.node));
+}
+
+const policy::Settings& Judge::settingsOn(const std::optional<jvm::Node>& node) {
+  if (!node) return options_.policy;
+  const auto [entry, isNew] = settingsByNode_.try_emplace(*node, options_.policy);
+  policy::Settings& settings = entry->second;
+  if (isNew) {
+    std::tie(settings.node.cpus, settings.node.memoryBytes, settings.node.isX86) =
+        std::tie(node->cpus, node->memoryBytes, node->isX86);
+    settings.launch.node = settings.node;
+    settings.stated.size = true;
+  }
+  return settings;
+}
+
+void Judge::note(const std::string& failure) {
+  if (failures_.insert(failure).second) notes_.push_back({.cause = "lookup failed: " + failure});
 }
 
 void Judge::lookUpImages(const kube::Workload& workload, launch::Facts& facts) {
@@ -28,12 +56,32 @@ void Judge::lookUpImages(const kube::Workload& workload, launch::Facts& facts) {
   launch::Facts found = options_.lookups->gather(workload, nullptr);
   options_.onLookup(nullptr);
   // Without its image a JVM may go unseen, and then no finding would mention the failure.
-  for (const std::string& failure : found.failedLookups) {
-    if (failures_.insert(failure).second) notes_.push_back({.cause = "lookup failed: " + failure});
-  }
+  for (const std::string& failure : found.failedLookups) note(failure);
   facts.images = std::move(found.images);
   facts.lateImages = std::move(found.lateImages);
   facts.failedLookups = std::move(found.failedLookups);
+}
+
+void Judge::inspectImages(const kube::Workload& workload, launch::Facts& facts) {
+  const image::Catalog catalog(options_.policy.launch.profiles);
+  for (const kube::Container& container : workload.pod.containers) {
+    if (!facts.images.contains(container.image)) continue;
+    // A profile that was written for this very image knows more than its layers show.
+    const image::ImageReference reference =
+        image::parseImageReference(container.image).value_or(image::ImageReference{});
+    const image::Profile* known = catalog.forImage(reference);
+    if (known != nullptr && catalog.isOriginal(*known, reference) &&
+        (known->script || known->base || known->runtime != image::Runtime::HotSpot))
+      continue;
+    const inspect::Inspector::Answer& profile =
+        options_.inspector->profileOf(container.image, workload.pod.nodeSelector);
+    if (profile) {
+      facts.inspected.emplace(container.image, *profile);
+    } else {
+      note(facts.failedLookups.emplace_back(
+          fmt::format("layers of {}: {}", printable(container.image, 120), profile.error().cause)));
+    }
+  }
 }
 
 }  // namespace ergoguard::check

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "input/manifests.h"
+#include "inspect/inspector.h"
 #include "lookup/lookups.h"
 #include "policy/verdict.h"
 
@@ -24,23 +25,29 @@ class Judge {
  public:
   struct Options {
     policy::Settings policy;
-    policy::Mode mode = policy::Mode::Warn;
+    std::optional<policy::Mode> mode;          // Without it, that of a running workload's namespace, or else warn.
     std::shared_ptr<lookup::Lookups> lookups;  // Without them, nothing is contacted.
+    std::shared_ptr<inspect::Inspector> inspector;
     // Told of each workload whose images are about to be looked up, and given null when they are.
     std::function<void(const kube::Workload*)> onLookup = [](const kube::Workload*) {};
   };
 
   explicit Judge(Options options) : options_(std::move(options)) {}
 
-  policy::Verdict judge(const Located& now, const Located* previous);
+  policy::Verdict judge(const Located& now, const Located* previous,
+                        const std::set<std::string, std::less<>>& jvmImages = {});
 
   // The lookups that failed since the last call. Each is told once.
   std::vector<Error> takeNotes() { return std::exchange(notes_, {}); }
 
  private:
   void lookUpImages(const kube::Workload& workload, launch::Facts& facts);
+  void inspectImages(const kube::Workload& workload, launch::Facts& facts);
+  void note(const std::string& failure);
+  const policy::Settings& settingsOn(const std::optional<jvm::Node>& node);
 
   Options options_;
+  std::map<jvm::Node, policy::Settings> settingsByNode_;
   std::set<std::string> failures_;
   std::vector<Error> notes_;
 };

@@ -16,9 +16,9 @@ struct Namesakes {
 // The workload's identity, and the last `depth` parts of its path.
 std::string identityWithin(const input::Manifest& manifest, std::size_t depth) {
   const kube::Workload& workload = manifest.workload;
-  std::string key =
-      fmt::format("{}/{}/{}", workload.kind, input::namespaceOrDefault(workload.namespaceName), workload.name);
-  const std::vector<std::string_view> parts = split(manifest.file.path, "/");
+  std::string key = fmt::format("{}/{}/{}/{}", workload.kind, input::namespaceOrDefault(workload.namespaceName),
+                                workload.name, workload.part);
+  const std::vector<std::string_view> parts = split(manifest.scope(), "/");
   for (std::size_t i = parts.size() - std::min(depth, parts.size()); i < parts.size(); ++i)
     key.append("/").append(parts[i]);
   return key;
@@ -31,7 +31,7 @@ std::vector<const input::Manifest*> pairWithBase(const input::Manifests& input, 
   std::vector<bool> taken(base.workloads.size());
   std::size_t deepest = 0;
   for (const input::Manifest& manifest : base.workloads)
-    deepest = std::max(deepest, split(manifest.file.path, "/").size());
+    deepest = std::max(deepest, split(manifest.scope(), "/").size());
   for (std::size_t depth = deepest + 1; depth-- > 0;) {
     std::unordered_map<std::string, Namesakes> groups;
     for (std::size_t i = 0; i < taken.size(); ++i) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "input/manifests.h"
+#include "policy/proposal.h"
 #include "policy/verdict.h"
 
 namespace ergoguard::check {
@@ -18,8 +20,20 @@ struct Row {
   int pods = 0;         // How many Pods of the input it stands for.
   bool folded = false;  // Another row of the same owner stands for it.
 
-  const std::string& file() const { return manifest->file.path; }
+  bool isDenied = false;               // Its workload would be, in the mode that it was judged in.
+  int oomKills = 0;                    // Among the Pods that it stands for.
+  bool hasNamesakes = false;           // Its workload is rendered for another environment too.
+  const input::Place* edit = nullptr;  // In rendered output, the line that differs from the base's.
+  std::shared_ptr<const policy::Proposal> recommended;
 
+  // The line that a person would edit, for one finding or for the gravest.
+  input::Place placeOf(const policy::Finding& finding) const;
+  input::Place place() const;
+  const launch::Observed* observed() const;
+  // The collector that runs, or that will, if that is known.
+  std::optional<jvm::Collector> collector() const;
+  // "clusters/prod: apps", for rendered output.
+  std::string environment() const;
   // "shop/Deployment/orders", printable.
   std::string ownerName() const;
   // "shop/Deployment/orders, container app", printable.
@@ -34,10 +48,30 @@ struct Totals {
   int containers = 0;
   int jvms = 0;
   int onSerial = 0;
+  int unclassified = 0;
+  int unchecked = 0;
+  int oomKills = 0;
+  std::int64_t savedBytes = 0;  // Over all Pods, at the recommended sizes.
+  std::int64_t missingBytes = 0;
   int errors = 0;
   int warnings = 0;
   int infos = 0;
   int inputErrors = 0;
+};
+
+// What a rollout of a mode would do there.
+struct NamespaceTotals {
+  policy::Mode mode = policy::Mode::Warn;
+  int jvms = 0;
+  int onSerial = 0;
+  int denied = 0;   // Workloads, if they were created anew.
+  int changed = 0;  // Containers, by injection.
+};
+
+// Enough to make a live object the owner of another.
+struct Reference {
+  std::string apiVersion;
+  std::string uid;
 };
 
 struct Report {
@@ -45,7 +79,15 @@ struct Report {
   std::vector<Error> errors;
   std::vector<Error> notes;  // What was left out or could not be looked up. They fail nothing.
 
+  std::vector<input::Unchecked> unchecked;
+  bool isOfCluster = false;
+  std::optional<policy::Mode> previewedMode;
+  std::map<std::string, Reference> references;  // By referenceKey.
+
   Totals totals() const;
+  std::map<std::string, NamespaceTotals> byNamespace() const;
+  // The images of the containers that may be JVMs unseen, the most used first.
+  std::vector<std::string> unclassifiedImages() const;
 
   // Calls `visit(row, finding)` for the findings of the rows that are not folded.
   void forEachFinding(auto visit) const {
@@ -55,6 +97,13 @@ struct Report {
     }
   }
 };
+
+inline std::string referenceKey(const std::string& namespaceName, const kube::Owner& object) {
+  return fmt::format("{}/{}/{}", namespaceName, object.kind, object.name);
+}
+
+// "HelmRelease orders: WHY", printable.
+std::string describe(const input::Unchecked& entry);
 
 // "2 workloads, 3 containers, 1 JVM (1 on Serial): 1 error, 2 warnings"
 std::string describe(const Totals& totals);

@@ -30,9 +30,11 @@ struct Console {
 // A command declares its flags on its own CLI::App, and returns what to run once they are parsed.
 using Action = std::function<ExitStatus(const Console&)>;
 
+Action auditCommand(CLI::App& app);
 Action checkCommand(CLI::App& app);
 Action explainCommand(CLI::App& app);
 Action fixCommand(CLI::App& app);
+Action inspectCommand(CLI::App& app);
 Action predictCommand(CLI::App& app);
 Action serveCommand(CLI::App& app);
 Action sizeCommand(CLI::App& app);

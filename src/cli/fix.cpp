@@ -5,64 +5,79 @@
 
 #include <CLI/CLI.hpp>
 
+#include "check/check.h"
 #include "check/report.h"
 #include "cli/judge_flags.h"
+#include "cli/progress.h"
 #include "fix/fitness.h"
+#include "fix/rendered_fix.h"
 
 namespace ergoguard::cli {
 namespace {
 
-using FixesByFile = std::map<std::string, std::vector<fix::WantedFix>>;
+// Says why, where a container that wants flags cannot be given them in a manifest.
+bool canBeFixed(const check::Row& row, const Console& console) {
+  const auto note = [&](std::string_view text) {
+    console.report(
+        {.cause = fmt::format("{}: {}", row.subject(), text), .file = row.manifest->file.path, .line = row.line});
+  };
+  if (row.manifest->workload.controller) return false;
+  if (const auto& skip = row.verdict.skip) note("gets no collector flag, as " + skip->why);
+  const std::optional<policy::Injection>& injection = row.verdict.injection;
+  if (!injection) return false;
+  if (row.manifest->workload.isOperated()) {
+    note(fmt::format("is not edited, as an operator makes its Pods; put {} in {}", injection->flags,
+                     row.verdict.launch.optionsVariable));
+    return false;
+  }
+  const fix::Fitness fitness = fix::fitnessOf(*injection, row.verdict.launch);
+  if (!fitness.note.empty()) note(fitness.note);
+  return fitness.canBeWritten;
+}
 
-void collectFixes(const input::Manifest& manifest, policy::Verdict verdict, const Console& console,
-                  FixesByFile& fixes) {
-  const kube::Workload& workload = manifest.workload;
-  for (std::size_t index = 0; index < verdict.containers.size(); ++index) {
-    const check::Row row{&manifest,
-                         manifest.containerLines[index],
-                         std::move(verdict.containers[index]),
-                         {workload.kind, workload.name}};
-    const auto note = [&](std::string_view text) {
-      console.report({.cause = fmt::format("{}: {}", row.subject(), text), .file = row.file(), .line = row.line});
-    };
-    if (const auto& skip = row.verdict.skip) note("gets no collector flag, as " + skip->why);
-    const std::optional<policy::Injection>& injection = row.verdict.injection;
-    if (!injection) continue;
-    const fix::Fitness fitness = fix::fitnessOf(*injection, row.verdict.launch);
-    if (!fitness.note.empty()) note(fitness.note);
-    if (fitness.canBeWritten) {
-      fixes[row.file()].push_back({manifest.documentLine, manifest.pointer + row.verdict.container->pointer, *injection,
-                                   row.subject(), row.line});
-    }
+void writeFix(const fix::Fix& fix, const Console& console) {
+  showProgress(console, "");
+  console.out << fix.diff;
+  for (const fix::Advice& advice : fix.byHand) {
+    console.report(advice.note);
+    console.err << advice.linesToAdd;
   }
 }
 
 ExitStatus runFix(const JudgeFlags& flags, const Console& console) {
   Result<Judging> judging = setUpJudging(flags, console);
   if (!judging) return console.report(judging.error());
-  const input::Manifests input = input::loadManifests(flags.paths, judging->loading, console.in);
+  const Result<input::Manifests> input = judging->loader.load(flags.paths);
+  if (!input) return console.report(input.error());
+  const check::Report report = check::checkManifests(judging->judge, *input, {});
+  showProgress(console, "");
   ExitStatus status = Passed;
-  for (const Error& note : input.passedOver) console.report(note);
-  for (const input::InputError& broken : input.errors) status = console.report(broken.error);
-  FixesByFile fixes;
-  for (const input::Manifest& manifest : input.workloads) {
-    if (manifest.workload.controller) continue;
-    policy::Verdict verdict = judging->judge.judge({manifest, input}, nullptr);
-    for (const Error& note : judging->judge.takeNotes()) console.report(note);
-    collectFixes(manifest, std::move(verdict), console, fixes);
+  for (const Error& note : report.notes) console.report(note);
+  for (const input::Unchecked& entry : report.unchecked)
+    console.report(
+        {.cause = "unchecked: " + check::describe(entry), .file = entry.place.file, .line = entry.place.line});
+  for (const Error& error : report.errors) status = console.report(error);
+
+  std::map<std::string, std::vector<fix::WantedFix>> byFile;
+  std::vector<const check::Row*> rendered;
+  for (const check::Row& row : report.rows) {
+    if (!canBeFixed(row, console)) continue;
+    const input::Manifest& manifest = *row.manifest;
+    if (manifest.rendering) {
+      rendered.push_back(&row);
+    } else {
+      byFile[manifest.file.path].push_back({manifest.documentLine, manifest.pointer + row.verdict.container->pointer,
+                                            row.verdict.injection.value(), row.subject(), row.line});
+    }
   }
-  for (const auto& [path, wanted] : fixes) {
+  for (const auto& [path, wanted] : byFile) {
     const Result<fix::Fix> fix = fix::fixPath(path, wanted);
-    if (!fix) {
-      status = console.report(fix.error());
-      continue;
-    }
-    console.out << fix->diff;
-    for (const fix::Advice& advice : fix->byHand) {
-      console.report(advice.note);
-      console.err << advice.linesToAdd;
-    }
+    if (fix) writeFix(*fix, console);
+    if (!fix) status = console.report(fix.error());
   }
+  std::vector<std::string> folders = flags.paths;
+  std::erase(folders, input::kStandardInput);
+  if (!rendered.empty()) writeFix(fix::fixRendered(judging->loader, folders, report.rows, rendered), console);
   return status;
 }
 

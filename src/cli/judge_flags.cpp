@@ -1,17 +1,104 @@
 #include "cli/judge_flags.h"
 
-#include <chrono>
-#include <ostream>
-
 #include <CLI/CLI.hpp>
 
 #include "base/files.h"
 #include "base/text.h"
-#include "config/config.h"
-#include "http/server_address.h"
+#include "cli/progress.h"
 
 namespace ergoguard::cli {
 namespace {
+
+void appendAll(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+// The config's paths start at its own folder.
+Result<input::Settings> inputSettingsFor(const JudgeFlags& flags, input::Settings settings) {
+  const std::filesystem::path folder = std::filesystem::path(flags.policy.config).parent_path();
+  for (std::string& path : settings.values) path = folder / path;
+  for (auto& [name, path] : settings.chartSources) path = folder / path;
+  for (const std::string& source : flags.chartSources) {
+    const std::size_t equals = source.rfind('=');
+    if (equals == std::string::npos || equals == 0)
+      return fail("--chart-source: expected NAME=PATH, found {}", inQuotes(source));
+    settings.chartSources[source.substr(0, equals)] = source.substr(equals + 1);
+  }
+  const input::Settings& given = flags.input;
+  settings.render |= given.render;
+  settings.fetch |= given.fetch;
+  for (const auto list : {&input::Settings::entries, &input::Settings::values, &input::Settings::exclude})
+    appendAll(settings.*list, given.*list);
+  appendAll(settings.registries, flags.policy.registry.registries);
+  if (!given.namespaceName.empty()) settings.namespaceName = given.namespaceName;
+  settings.registryCa = flags.policy.registry.registryCa;
+  settings.dockerConfig = flags.policy.registry.dockerConfig;
+
+  if (!settings.render &&
+      (given.fetch || !given.entries.empty() || !given.values.empty() || !flags.chartSources.empty()))
+    return fail("--chart-source, --entry, --fetch and --values need --render");
+  if (settings.fetch && settings.registries.empty())
+    return fail("--fetch needs a --registry, or render.registries in the config");
+  if (!flags.policy.lookupImages && !settings.fetch &&
+      !(flags.policy.registry.registries.empty() && settings.registryCa.empty() && settings.dockerConfig.empty()))
+    return fail("--registry, --registry-ca and --docker-config need --lookup-images or --fetch");
+  std::vector<std::string> needed = settings.render ? settings.values : std::vector<std::string>();
+  for (const auto& [name, path] : settings.chartSources) needed.push_back(settings.render ? path : ".");
+  for (const std::string& path : needed) {
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+      return fail(Error{.cause = "No such file or directory", .file = path});
+  }
+  return settings;
+}
+
+}  // namespace
+
+void RegistryFlags::declare(CLI::App& app) {
+  app.add_option("--registry", registries, "A registry that may be contacted; repeatable")
+      ->option_text("HOST")
+      ->allow_extra_args(false);
+  app.add_option("--docker-config", dockerConfig, "Credentials, such as ~/.docker/config.json")->option_text("FILE");
+  app.add_option("--registry-ca", registryCa, "A CA to trust beside the system's")->option_text("FILE");
+}
+
+Result<lookup::ImageSettings> RegistryFlags::addTo(lookup::ImageSettings images) const {
+  for (const std::string& registry : registries) {
+    if (const auto address = http::parseServerAddress(registry); !address)
+      return fail("--registry: {}", address.error().cause);
+    images.registries.push_back(registry);
+  }
+  if (!dockerConfig.empty()) images.dockerConfig = dockerConfig;
+  if (!registryCa.empty()) images.caFile = registryCa;
+  images.enabled = images.runsHelpers = true;
+  return images;
+}
+
+void PolicyFlags::declare(CLI::App& app, const std::vector<std::string>& modes, const std::string& modeHelp) {
+  app.add_option("--mode", mode, modeHelp)->option_text("MODE")->check(CLI::IsMember(modes));
+  app.add_option("--config", config, "The policy, as the webhook reads it")->type_name("FILE");
+  CLI::Option* lookup = app.add_flag("--lookup-images", lookupImages, "Read each image's config from its registry");
+  app.add_flag("--inspect", inspect, "Read the layers of unknown images too, as inspect does")->needs(lookup);
+  registry.declare(app);
+}
+
+void JudgeFlags::declare(CLI::App& app, const std::vector<std::string>& modes) {
+  policy.mode = modes.front();
+  app.add_option("PATH", paths, "A file, a folder, or - for standard input")->required()->type_name("");
+  policy.declare(app, modes,
+                 fmt::format("Judge as in a namespace of this mode: {} (default {})", join(modes, ", "), policy.mode));
+  const auto repeatable = [&](const char* name, const char* value, std::vector<std::string>& list,
+                              const std::string& help) {
+    app.add_option(name, list, help + "; repeatable")->option_text(value)->allow_extra_args(false);
+  };
+  app.add_flag("--skip-non-manifests", skipNonManifests, "Pass over named files that are no manifests, as in a folder");
+  repeatable("--exclude", "GLOB", input.exclude, "Files and folders to leave out");
+  app.add_option("--namespace", input.namespaceName, "For objects that name none")->option_text("NS");
+  app.add_flag("--render", input.render, "Follow charts, overlays, Flux and Argo CD from a repository's root");
+  repeatable("--entry", "FOLDER", input.entries, "Render only from here, such as one cluster's folder");
+  repeatable("--chart-source", "NAME=PATH", chartSources, "A local copy of a source, by its name or URL");
+  repeatable("--values", "FILE", input.values, "For charts that nothing deploys");
+  app.add_flag("--fetch", input.fetch, "Let helm pull charts from the hosts that --registry lists");
+}
 
 Result<config::Config> loadConfig(const std::string& path) {
   if (path.empty()) return config::Config{};
@@ -21,59 +108,44 @@ Result<config::Config> loadConfig(const std::string& path) {
   });
 }
 
-// The config's own section is written for the webhook: the command line contacts nothing unless asked, never a cluster,
-// and has no API server waiting on it.
-Result<lookup::Settings> imageLookupsFor(const JudgeFlags& flags, lookup::ImageSettings images) {
-  for (const std::string& registry : flags.registries) {
-    if (const auto address = http::parseServerAddress(registry); !address) {
-      return fail("--registry: {}", address.error().cause);
-    }
-    images.registries.push_back(registry);
-  }
-  if (images.registries.empty()) return fail("--lookup-images needs a --registry, or registries in the config");
-  if (!flags.dockerConfig.empty()) images.dockerConfig = flags.dockerConfig;
-  if (!flags.registryCa.empty()) images.caFile = flags.registryCa;
-  images.enabled = true;
-  return lookup::Settings{.timeout = std::chrono::seconds(10), .images = std::move(images)};
-}
-
-void showLookup(const kube::Workload* workload, std::ostream& terminal) {
-  terminal << (workload != nullptr ? "looking up the images of " + printable(workload->name, 50) : "\r\033[K")
-           << std::flush;
-}
-
-}  // namespace
-
-void JudgeFlags::declare(CLI::App& app, const std::vector<std::string>& modes) {
-  mode = modes.front();
-  app.add_option("PATH", paths, "A file, a folder, or - for standard input")->required()->type_name("");
-  app.add_option("--mode", mode,
-                 fmt::format("Judge as in a namespace of this mode: {} (default {})", join(modes, ", "), mode))
-      ->option_text("MODE")
-      ->check(CLI::IsMember(modes));
-  app.add_option("--config", config, "The policy, as the webhook reads it")->type_name("FILE");
-  app.add_flag("--skip-non-manifests", skipNonManifests, "Pass over named files that are no manifests, as in a folder");
-  CLI::Option* lookup = app.add_flag("--lookup-images", lookupImages, "Read each image's config from its registry");
-  const auto lookupOption = [&](const char* name, const char* value, auto& target, const char* help) {
-    app.add_option(name, target, help)->option_text(value)->allow_extra_args(false)->needs(lookup);
+Result<check::Judge> setUpJudge(const PolicyFlags& flags, const config::Config& config, const Console& console) {
+  check::Judge::Options options{.policy = config.policy, .mode = policy::parseMode(flags.mode)};
+  if (!flags.lookupImages) return check::Judge(std::move(options));
+  const Result<lookup::ImageSettings> images = flags.registry.addTo(config.lookups.images);
+  if (!images) return fail(images.error());
+  if (images->registries.empty()) return fail("--lookup-images needs a --registry, or registries in the config");
+  // No API server is waiting here.
+  const auto lookups = lookup::Lookups::create({.timeout = std::chrono::seconds(10), .images = *images});
+  if (!lookups) return fail(lookups.error());
+  options.lookups = *lookups;
+  options.onLookup = [&console](const kube::Workload* of) {
+    showProgress(console, of != nullptr ? "looking up the images of " + printable(of->name, 50) : "");
   };
-  lookupOption("--registry", "HOST", registries, "A registry that may be contacted; repeatable");
-  lookupOption("--docker-config", "FILE", dockerConfig, "Credentials, such as ~/.docker/config.json");
-  lookupOption("--registry-ca", "FILE", registryCa, "A CA to trust beside the system's");
+  if (flags.inspect) {
+    const auto registries = std::make_shared<lookup::Registries>();
+    if (const Result<void> opened = registries->open(*images); !opened) return fail(opened.error());
+    options.inspector = std::make_shared<inspect::Inspector>(
+        registries, [&console](const std::string& image) { return progressBar(console, image); });
+  }
+  return check::Judge(std::move(options));
 }
 
 Result<Judging> setUpJudging(const JudgeFlags& flags, const Console& console) {
-  Result<config::Config> config = loadConfig(flags.config);
+  const Result<config::Config> config = loadConfig(flags.policy.config);
   if (!config) return fail(config.error());
-  check::Judge::Options options{.policy = std::move(config->policy),
-                                .mode = policy::parseMode(flags.mode).value_or(policy::Mode::Warn)};
-  if (flags.lookupImages) {
-    const auto lookups = imageLookupsFor(flags, config->lookups.images).and_then(lookup::Lookups::create);
-    if (!lookups) return fail(lookups.error());
-    options.lookups = *lookups;
-  }
-  if (console.progress) options.onLookup = [&console](const kube::Workload* of) { showLookup(of, console.err); };
-  return Judging{{std::move(config->customKinds), flags.skipNonManifests}, check::Judge(std::move(options))};
+  const Result<input::Settings> settings = inputSettingsFor(flags, config->input);
+  if (!settings) return fail(settings.error());
+  const auto progress = [&console](std::size_t runs) {
+    showProgress(console,
+                 fmt::format("rendering: {} of helm and kustomize", counted(static_cast<std::int64_t>(runs), "run")));
+  };
+  return setUpJudge(flags.policy, *config, console).map([&](check::Judge judge) {
+    return Judging{
+        input::Loader(*settings,
+                      {config->customKinds, flags.skipNonManifests, settings->exclude, settings->namespaceName},
+                      console.in, progress),
+        std::move(judge)};
+  });
 }
 
 }  // namespace ergoguard::cli

@@ -61,7 +61,9 @@ ExitStatus runVerify(const VerifyFlags& flags, const Console& console) {
   }
   Result<Judging> judging = setUpJudging(flags.judge, console);
   if (!judging) return console.report(judging.error());
-  const input::Manifests input = input::loadManifests(flags.judge.paths, judging->loading, console.in);
+  const Result<input::Manifests> loaded = judging->loader.load(flags.judge.paths);
+  if (!loaded) return console.report(loaded.error());
+  const input::Manifests& input = *loaded;
   for (const input::InputError& broken : input.errors) console.report(broken.error);
   if (!input.errors.empty()) return BadInput;
   const Result<check::Selected> chosen = check::selectJvm(judging->judge, input, flags.selector);

@@ -5,6 +5,7 @@
 #include "base/date.h"
 #include "base/document.h"
 #include "base/text.h"
+#include "image/catalog.h"
 #include "kube/quantity.h"
 #include "policy/rule.h"
 
@@ -82,20 +83,18 @@ policy::Exception readException(const Json& entry) {
   return exception;
 }
 
-kube::TemplateKind readCustomKind(const Json& entry) {
-  entry.allowOnly({"group", "kind", "podTemplate"});
-  kube::TemplateKind kind{entry["group"].text(), entry["kind"].text()};
-  const std::string path = entry["podTemplate"].text();
-  for (const std::string_view key : split(path, ".")) kind.path.emplace_back(key);
-  if (kind.group.empty() || kind.kind.empty() || kind.path.empty())
-    entry.reject("needs a group, a kind and a podTemplate");
-  if (contains(kind.group, "/")) entry["group"].reject("give the group without its version");
-  return kind;
+void checkProfilesOfOperators(const Json& kinds, const image::Catalog& catalog) {
+  for (const Json& kind : kinds.items()) {
+    for (const Json& role : kind["jvms"].items()) {
+      if (const Json name = role["profile"]; name && catalog.named(name.text()) == nullptr)
+        name.reject(Json::unknown("profile", name.text(), catalog.names()));
+    }
+  }
 }
 
 Config readConfig(const Json& root) {
-  root.allowOnly(
-      {"version", "assume", "rules", "allowOptOut", "inject", "profiles", "customKinds", "lookups", "exceptions"});
+  root.allowOnly({"version", "assume", "rules", "allowOptOut", "inject", "profiles", "customKinds", "lookups",
+                  "exceptions", "render"});
   if (root["version"].integer().value_or(1) != 1) root["version"].reject("this release reads version 1 only");
   Config config;
   policy::Settings& settings = config.policy;
@@ -110,9 +109,11 @@ Config readConfig(const Json& root) {
   settings.requireKnownImage = root["inject"]["requireKnownImage"].boolean().value_or(false);
   settings.heap = readHeapInjection(root["inject"]["heap"]);
   settings.launch.profiles = image::readProfiles(root["profiles"]);
-  for (const Json& entry : root["customKinds"].items()) config.customKinds.push_back(readCustomKind(entry));
+  config.customKinds = kube::readCustomKinds(root["customKinds"]);
+  checkProfilesOfOperators(root["customKinds"], image::Catalog(settings.launch.profiles));
   for (const Json& entry : root["exceptions"].items()) settings.exceptions.push_back(readException(entry));
   config.lookups = lookup::readSettings(root["lookups"]);
+  config.input = input::readSettings(root["render"]);
   return config;
 }
 

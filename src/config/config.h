@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "input/settings.h"
 #include "kube/reader.h"
 #include "lookup/settings.h"
 #include "policy/settings.h"
@@ -13,8 +14,9 @@ namespace ergoguard::config {
 // The config file, as each folder's own settings.
 struct Config {
   policy::Settings policy;
-  std::vector<kube::TemplateKind> customKinds;
+  std::vector<kube::WorkloadKind> customKinds;
   lookup::Settings lookups;
+  input::Settings input;
 };
 
 // An unknown key or a bad value is an error with its line. The caller adds the file.

@@ -10,7 +10,7 @@ namespace ergoguard::http {
 
 struct Origin {
   bool tls = true;
-  std::string host;  // An IPv6 address has no brackets.
+  std::string host;  // An IPv6 address has no brackets. A path names a Unix socket.
   int port = 443;
 
   bool isLoopback() const;

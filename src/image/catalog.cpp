@@ -82,6 +82,16 @@ bool hasTagOf(const Profile& profile, const ImageReference& image) {
   return std::ranges::any_of(profile.marks.tags, [tag](const std::string& one) { return globMatches(one, tag); });
 }
 
+// Each mark is "key" or "key=pattern".
+bool hasOneOf(const kube::StringMap& labels, const std::vector<std::string>& marks) {
+  return std::ranges::any_of(marks, [&](const std::string& mark) {
+    const std::size_t equals = mark.find('=');
+    const auto label = labels.find(std::string_view(mark).substr(0, equals));
+    return label != labels.end() &&
+           (equals == std::string::npos || globMatches(mark.substr(equals + 1), label->second));
+  });
+}
+
 template <typename Predicate>
 const Profile* firstWhere(const std::vector<Profile>& users, Predicate holds) {
   for (const std::vector<Profile>* profiles : {&users, &builtInProfiles()}) {
@@ -99,6 +109,8 @@ const Profile* Catalog::named(std::string_view name) const {
 const Profile* Catalog::forImage(const ImageReference& image) const {
   // Somebody's own build has tags of its own, which are not the product's versions.
   return findImage(users_, image, [&](const Profile& profile) {
+    const std::string& digest = profile.marks.digest;
+    if (!digest.empty() && (!image.digest.empty() || profile.marks.tags.empty())) return image.digest == digest;
     return profile.marks.tags.empty() || (hasTagOf(profile, image) && isOriginal(profile, image));
   });
 }
@@ -126,13 +138,13 @@ const Profile* Catalog::forAnnotations(const kube::StringMap& annotations) const
 }
 
 const Profile* Catalog::forLabels(const kube::StringMap& labels) const {
-  const auto holds = [&](const std::string& mark) {
-    const std::size_t equals = mark.find('=');
-    const auto label = labels.find(std::string_view(mark).substr(0, equals));
-    return label != labels.end() &&
-           (equals == std::string::npos || globMatches(mark.substr(equals + 1), label->second));
-  };
-  return firstWhere(users_, [&](const Profile& profile) { return std::ranges::any_of(profile.marks.labels, holds); });
+  return firstWhere(users_, [&](const Profile& profile) { return hasOneOf(labels, profile.marks.labels); });
+}
+
+const Profile* Catalog::forPodLabels(const kube::StringMap& labels) const {
+  const auto found =
+      std::ranges::find_if(users_, [&](const Profile& one) { return hasOneOf(labels, one.marks.podLabels); });
+  return found == users_.end() ? nullptr : &*found;
 }
 
 bool Catalog::vouchesFor(const Profile& profile, const ImageReference& image) const {

@@ -22,6 +22,7 @@ class Catalog {
   const Profile* forHint(std::string_view name) const;
   const Profile* forAnnotations(const kube::StringMap& annotations) const;
   const Profile* forLabels(const kube::StringMap& labels) const;
+  const Profile* forPodLabels(const kube::StringMap& labels) const;
 
   // Whether an image that matches `profile` is the real one or a mirror of it, not somebody's own of the same name.
   bool vouchesFor(const Profile& profile, const ImageReference& image) const;

@@ -13,6 +13,7 @@ struct ImageConfig {
   std::vector<std::string> cmd;
   kube::StringMap env;
   kube::StringMap labels;
+  std::string workingDir;
 };
 
 }  // namespace ergoguard::image

@@ -30,9 +30,9 @@ Profile::Marks readMarks(const Json& entry) {
       image.reject("expected a name with no tag or digest; tags go under \"tags\"");
   }
   if (entry["tags"] && !entry["images"]) entry["tags"].reject("has no effect without \"images\"");
-  return {readPatterns(entry["images"]),    readPatterns(entry["tags"]),  readPatterns(entry["commands"]),
-          readPatterns(entry["variables"]), readPatterns(entry["hints"]), readPatterns(entry["annotations"]),
-          readPatterns(entry["labels"])};
+  return {readPatterns(entry["images"]),    readPatterns(entry["tags"]),      readPatterns(entry["commands"]),
+          readPatterns(entry["variables"]), readPatterns(entry["hints"]),     readPatterns(entry["annotations"]),
+          readPatterns(entry["labels"]),    readPatterns(entry["podLabels"]), entry["digest"].text()};
 }
 
 void readJdk(const Json& entry, Profile& profile) {
@@ -100,7 +100,8 @@ std::vector<Profile> readProfileList(const Json& list, const std::vector<Profile
                      "labels",      "runtime",     "base",        "shortLived",
                      "jdk",         "lastUpdates", "script",      "optionsVariables",
                      "optionFiles", "collector",   "heap",        "noInjection",
-                     "keepsQuotes", "environment", "outsideHeap", "wrapsJava"});
+                     "keepsQuotes", "environment", "outsideHeap", "wrapsJava",
+                     "podLabels",   "digest"});
     Profile profile = inherited(entry["like"], profiles, builtIn);
     profile.name = entry["name"].text();
     if (profile.name.empty()) entry.reject("a profile needs a name");

@@ -25,6 +25,8 @@ struct Profile {
     std::vector<std::string> hints;  // Variables that tell the family of a JVM, but not that it is one.
     std::vector<std::string> annotations;
     std::vector<std::string> labels;  // "key=value"
+    std::vector<std::string> podLabels;
+    std::string digest;  // Of the one build that was inspected.
   };
 
   std::string name;
@@ -51,7 +53,12 @@ struct Profile {
   std::string collector;
   std::string heap;
   std::string noInjection;
+
+  // Its script then stands for the whole of the image's entrypoint.
+  bool wasInspected() const { return !marks.digest.empty(); }
 };
+
+inline bool isNoJvm(const Profile* profile) { return profile != nullptr && profile->runtime == Runtime::None; }
 
 // Reads a list in the format of profiles.yaml. A fault leaves an error with the JsonReader.
 std::vector<Profile> readProfiles(const Json& list);

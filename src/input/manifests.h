@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <iosfwd>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,18 +9,68 @@
 #include "input/object_index.h"
 #include "input/paths.h"
 #include "kube/reader.h"
+#include "policy/verdict.h"
 
 namespace ergoguard::input {
+
+struct Place {
+  std::string file;
+  int line = 0;
+};
+
+// Something that could hold a workload, and was not judged.
+struct Unchecked {
+  Place place;
+  std::string kind;
+  std::string name;
+  std::string why;  // With the flag or step that would settle it.
+  bool isAccepted = false;
+};
+
+// How a workload came out of helm or kustomize.
+struct Rendering {
+  // The lines that decide a container's size, each with no file where it could not be traced.
+  struct Deciders {
+    Place cpu;
+    Place memory;
+    Place options;
+  };
+
+  std::string entry;     // Where rendering began, such as a cluster's folder.
+  std::string deployer;  // The name of the resource that deploys it, if one does.
+  std::string scope;     // Those two as a path, which is the same in each version of the repository.
+  std::vector<std::string> via;
+  std::vector<Deciders> deciders;  // In the Pod's order.
+  // For `fix`.
+  std::vector<std::string> sourcePointers;         // To each container in the manifest's own document, or empty.
+  std::string sourceName;                          // The workload's name there.
+  std::string overlay;                             // The outermost kustomization file.
+  std::shared_ptr<const std::string> chartValues;  // As JSON, where a chart made it.
+};
+
+// What a cluster adds to a manifest.
+struct Running {
+  policy::Mode mode = policy::Mode::Warn;  // Of its namespace.
+  std::optional<jvm::Node> node;
+  std::map<std::string, launch::Observed, std::less<>> observed;
+  std::vector<std::string> twins;  // The names of its owner's other Pods that differ from it in nothing that counts.
+};
 
 // A workload, and where it stands.
 struct Manifest {
   kube::Workload workload;
-  InputFile file;
+  InputFile file;  // For rendered output, the nearest file that the repository owns.
   int documentLine = 0;
   std::string pointer;              // JSON Pointer to it in its document, which may be a List.
   std::vector<int> containerLines;  // In the Pod's order.
   bool isLive = false;              // It was read from a cluster.
   bool isScaledToZero = false;
+  std::shared_ptr<const Rendering> rendering;
+  std::shared_ptr<Running> running;
+  std::string heirJson;  // The whole object, while it waits for one that it inherits from.
+
+  // What tells it from namesakes, and which ConfigMaps are nearest to it.
+  const std::string& scope() const { return rendering ? rendering->scope : file.path; }
 };
 
 struct InputError {
@@ -33,18 +83,26 @@ struct Manifests {
   ObjectIndex objects;
   std::vector<InputError> errors;
   std::vector<Error> passedOver;  // What its owner may think is checked, and is not.
+  std::vector<Unchecked> unchecked;
 
   launch::Facts factsFor(const Manifest& manifest) const {
-    return objects.factsFor(manifest.workload, manifest.file.path);
+    return objects.factsFor(manifest.workload, manifest.scope());
   }
 };
 
 struct LoadOptions {
-  std::vector<kube::TemplateKind> customKinds;
+  std::vector<kube::WorkloadKind> customKinds;
   bool skipNonManifests = false;  // Treat a named file like one found in a folder.
+  std::vector<std::string> exclude;
+  std::string namespaceName;  // For objects that name none.
 };
 
-// Reads files, folders, and `in` for "-". What is broken goes to `errors`, and the rest is still read.
-Manifests loadManifests(const std::vector<std::string>& paths, const LoadOptions& options, std::istream& in);
+// Files an object that other workloads may need under `scope`. Gives a manifest, with no place yet, for each of its
+// own.
+std::vector<Manifest> readObject(const Json& object, const kube::ObjectType& type, const std::string& scope,
+                                 const LoadOptions& options, ObjectIndex& index);
+
+// Once all is loaded, gives each operator's resource what it inherits from another.
+void settleInheritance(Manifests& manifests, const LoadOptions& options);
 
 }  // namespace ergoguard::input

@@ -59,6 +59,17 @@ void ObjectIndex::add(const std::string& file, const std::string& namespaceName,
   define(definitions, file, std::move(autoscaler));
 }
 
+void ObjectIndex::addResource(const std::string& file, ResourceName name, std::string json) {
+  name[0] = namespaceOrDefault(name[0]);
+  define(resources_[name], file, std::move(json));
+}
+
+std::shared_ptr<const std::string> ObjectIndex::resource(const std::string& file, ResourceName name) const {
+  name[0] = namespaceOrDefault(name[0]);
+  const auto found = resources_.find(name);
+  return found == resources_.end() ? nullptr : nearest(found->second, file);
+}
+
 launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::string& file) const {
   launch::Facts facts;
   const std::string namespaceName = namespaceOrDefault(workload.namespaceName);

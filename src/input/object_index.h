@@ -26,6 +26,10 @@ class ObjectIndex {
   void add(const std::string& file, const std::string& namespaceName, kube::SecretOutline secret);
   void add(const std::string& file, const std::string& namespaceName, kube::Autoscaler autoscaler);
 
+  using ResourceName = std::array<std::string, 3>;  // Its namespace, kind and name.
+  void addResource(const std::string& file, ResourceName name, std::string json);
+
+  std::shared_ptr<const std::string> resource(const std::string& file, ResourceName name) const;
   launch::Facts factsFor(const kube::Workload& workload, const std::string& file) const;
 
  private:
@@ -36,6 +40,7 @@ class ObjectIndex {
   std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> configMaps_;
   std::map<std::pair<std::string, std::string>, Definitions<kube::StringMap>> secretKeys_;
   std::map<std::array<std::string, 3>, Definitions<kube::Autoscaler>> autoscalers_;  // By namespace and target.
+  std::map<ResourceName, Definitions<std::string>> resources_;
   std::map<std::string, std::map<std::string, Definitions<kube::LimitRange>>> limitRanges_;
 };
 

@@ -19,6 +19,9 @@ struct Node {
   CpuWeight cpuWeight = CpuWeight::Linear;
   // False for a kernel, 6.12 or later, whose /proc/cgroups lists neither cpuset nor memory.
   bool v1Controllers = true;
+  bool isX86 = true;  // The model is tested on no other architecture.
+
+  auto operator<=>(const Node&) const = default;
 };
 
 // What the container's own cgroup is given. A missing CPU request takes the limit.

@@ -1,5 +1,7 @@
 #include "kube/pod_reader.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "kube/quantity.h"
 
@@ -33,29 +35,6 @@ std::vector<std::string> readArguments(const Json& list) {
   return arguments;
 }
 
-EnvVar readEnvVar(const Json& entry) {
-  EnvVar variable{.name = entry["name"].text(), .value = readProcessText(entry["value"])};
-  const Json from = entry["valueFrom"];
-  if (!from || !variable.value.empty()) return variable;
-  const auto set = [&](Source source, const Json& object, const Json& key) {
-    variable.source = source;
-    variable.object = object.text();
-    variable.key = key.text();
-  };
-  variable.source = Source::Other;
-  if (const Json map = from["configMapKeyRef"]) set(Source::ConfigMap, map["name"], map["key"]);
-  if (const Json secret = from["secretKeyRef"]) set(Source::Secret, secret["name"], secret["key"]);
-  if (const Json field = from["fieldRef"]) {
-    variable.source = Source::Field;
-    variable.key = field["fieldPath"].text();
-  }
-  if (const Json resource = from["resourceFieldRef"]) {
-    set(Source::Resource, resource["containerName"], resource["resource"]);
-    variable.divisor = resource["divisor"].text();
-  }
-  return variable;
-}
-
 EnvFrom readEnvFrom(const Json& entry) {
   const std::string prefix = entry["prefix"].text();
   if (const Json map = entry["configMapRef"]) return {Source::ConfigMap, map["name"].text(), prefix};
@@ -63,18 +42,18 @@ EnvFrom readEnvFrom(const Json& entry) {
   return {Source::Other, "", prefix};
 }
 
-std::vector<Handler> readHandlers(const Json& container) {
-  std::vector<Handler> handlers;
+void readHandlers(const Json& container, Container& into) {
   const auto add = [&](const Json& handler, bool isProbe) {
     if (!handler.isObject()) return;
     if (const Json exec = handler["exec"]; exec.isObject() && exec["command"].isArray())
-      handlers.push_back({readArguments(exec["command"]), isProbe});
+      into.handlers.push_back({readArguments(exec["command"]), isProbe});
+    if (const Json get = handler["httpGet"]; get.isObject() && !into.probesActuator)
+      into.probesActuator = contains(get["path"].text(), "/actuator");
   };
   for (const std::string_view probe : {"startupProbe", "readinessProbe", "livenessProbe"}) add(container[probe], true);
   if (const Json hooks = container["lifecycle"]; hooks.isObject()) {
     for (const std::string_view hook : {"postStart", "preStop"}) add(hooks[hook], false);
   }
-  return handlers;
 }
 
 Container readContainer(const Json& object, Role role, std::string pointer) {
@@ -83,9 +62,9 @@ Container readContainer(const Json& object, Role role, std::string pointer) {
                       .role = role == Role::Init && object["restartPolicy"].text() == "Always" ? Role::Sidecar : role,
                       .command = readArguments(object["command"]),
                       .args = readArguments(object["args"]),
-                      .handlers = readHandlers(object),
                       .resources = readRequirements(object["resources"]),
                       .pointer = std::move(pointer)};
+  readHandlers(object, container);
   const std::vector<Json> env = object["env"].items();
   container.env.reserve(env.size());
   for (const Json& entry : env) container.env.push_back(readEnvVar(entry));
@@ -112,7 +91,49 @@ Volume readVolume(const Json& object) {
   return volume;
 }
 
+constexpr std::string_view kArchitectureLabel = "kubernetes.io/arch";
+
+bool allowsX86(const Json& term) {
+  return std::ranges::all_of(term["matchExpressions"].items(), [](const Json& expression) {
+    if (!expression["key"].text().ends_with(kArchitectureLabel)) return true;
+    const bool isNamed = std::ranges::count(expression["values"].texts(), "amd64") > 0;
+    return expression["operator"].text() != (isNamed ? "NotIn" : "In");
+  });
+}
+
+bool mayRunOnX86(const StringMap& nodeSelector, const Json& affinity) {
+  const auto excludes = [](const auto& label) {
+    return label.first.ends_with(kArchitectureLabel) && label.second != "amd64";
+  };
+  const std::vector<Json> terms =
+      affinity["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]["nodeSelectorTerms"].items();
+  return std::ranges::none_of(nodeSelector, excludes) && (terms.empty() || std::ranges::any_of(terms, allowsX86));
+}
+
 }  // namespace
+
+EnvVar readEnvVar(const Json& entry) {
+  EnvVar variable{.name = entry["name"].text(), .value = readProcessText(entry["value"])};
+  const Json from = entry["valueFrom"];
+  if (!from || !variable.value.empty()) return variable;
+  const auto set = [&](Source source, const Json& object, const Json& key) {
+    variable.source = source;
+    variable.object = object.text();
+    variable.key = key.text();
+  };
+  variable.source = Source::Other;
+  if (const Json map = from["configMapKeyRef"]) set(Source::ConfigMap, map["name"], map["key"]);
+  if (const Json secret = from["secretKeyRef"]) set(Source::Secret, secret["name"], secret["key"]);
+  if (const Json field = from["fieldRef"]) {
+    variable.source = Source::Field;
+    variable.key = field["fieldPath"].text();
+  }
+  if (const Json resource = from["resourceFieldRef"]) {
+    set(Source::Resource, resource["containerName"], resource["resource"]);
+    variable.divisor = resource["divisor"].text();
+  }
+  return variable;
+}
 
 Pod readPod(const Json& object) {
   const Json metadata = object["metadata"];
@@ -124,6 +145,7 @@ Pod readPod(const Json& object) {
           .restartsAlways = restartPolicy.empty() || restartPolicy == "Always",
           .resources = readRequirements(spec["resources"]),
           .pointer = object.pointer()};
+  pod.mayRunOnX86 = mayRunOnX86(pod.nodeSelector, spec["affinity"]);
   const std::vector<Json> inits = spec["initContainers"].items();
   const std::vector<Json> apps = spec["containers"].items();
   pod.containers.reserve(inits.size() + apps.size());

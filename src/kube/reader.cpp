@@ -3,35 +3,15 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "kube/operators/role.h"
 #include "kube/pod_reader.h"
 #include "kube/resize_history.h"
 
 namespace ergoguard::kube {
 namespace {
 
-const std::vector<TemplateKind>& builtInKinds() {
-  static const std::vector<TemplateKind> kinds = {
-      {"", "Pod", {}},
-      {"", "ReplicationController", {"spec", "template"}},
-      {"apps", "Deployment", {"spec", "template"}},
-      {"apps", "StatefulSet", {"spec", "template"}},
-      {"apps", "DaemonSet", {"spec", "template"}},
-      {"apps", "ReplicaSet", {"spec", "template"}},
-      {"batch", "Job", {"spec", "template"}},
-      {"batch", "CronJob", {"spec", "jobTemplate", "spec", "template"}},
-      {"argoproj.io", "Rollout", {"spec", "template"}},
-      {"serving.knative.dev", "Service", {"spec", "template"}},
-  };
-  return kinds;
-}
-
-const TemplateKind* findKind(const std::vector<TemplateKind>& kinds, const Workload& workload) {
-  // Old manifests still name the group that apps grew out of.
-  const std::string_view group = workload.group == "extensions" ? std::string_view("apps") : workload.group;
-  const auto found = std::ranges::find_if(
-      kinds, [&](const TemplateKind& kind) { return kind.group == group && kind.kind == workload.kind; });
-  return found == kinds.end() ? nullptr : &*found;
-}
+// Each is judged on an allowance of its own.
+constexpr std::size_t kMostPodsOfOneObject = 64;
 
 // The others can be large: kubectl keeps a copy of the whole manifest in one.
 StringMap readOwnAnnotations(const Json& annotations) {
@@ -50,33 +30,81 @@ std::optional<Owner> readController(const Json& metadata) {
   return std::nullopt;
 }
 
+std::vector<Field> placesOfPods(const Field& root, std::string_view path) {
+  std::vector<Field> places = fieldsAt(root, path);
+  if (places.size() <= kMostPodsOfOneObject) return places;
+  root.value.reject(fmt::format("makes more than the limit of {} kinds of Pod", kMostPodsOfOneObject));
+  return {};
+}
+
+void addTemplates(const Json& object, const WorkloadKind& kind, const Workload& common,
+                  std::vector<Workload>& workloads) {
+  const std::size_t list = kind.podTemplate.rfind("[*]");
+  if (list == std::string::npos) {
+    Json podTemplate = object;
+    for (const std::string_view key : split(kind.podTemplate, ".")) podTemplate = podTemplate[key];
+    if (podTemplate["spec"]) workloads.emplace_back(common).pod = readPod(podTemplate);
+    return;
+  }
+  const std::string_view path = kind.podTemplate;
+  for (const Field& item : placesOfPods({object}, path.substr(0, list + 3))) {
+    for (const Field& podTemplate : fieldsAt(item, path.substr(std::min(list + 4, path.size())))) {
+      if (!podTemplate.value["spec"]) continue;
+      Workload& workload = workloads.emplace_back(common);
+      workload.pod = readPod(podTemplate.value);
+      workload.part = item.value["name"] ? item.value["name"].text() : item.name;
+    }
+  }
+}
+
+void addOperated(const Json& object, const WorkloadKind& kind, const Json* parent, const Workload& common,
+                 std::vector<Workload>& workloads) {
+  const std::string unread =
+      kind.parentKind.empty() || parent != nullptr ? "" : fmt::format("its {} resource", kind.parentKind);
+  const auto inherited = parent != nullptr ? std::optional(Field{*parent, kind.parentKind}) : std::nullopt;
+  for (const JvmRole& role : kind.jvms) {
+    for (const Field& own : placesOfPods({object}, role.at)) {
+      const Surroundings place{own, {object}, inherited};
+      if (!isWanted(role, place)) continue;
+      Workload& workload = workloads.emplace_back(common);
+      workload.pod = podOfRole(role, place, unread);
+      workload.part = workload.pod.containers.front().name;
+    }
+  }
+}
+
 }  // namespace
 
-std::optional<Workload> readWorkload(const Json& object, const std::vector<TemplateKind>& customKinds) {
-  const std::string apiVersion = object["apiVersion"].text();
-  Workload workload{.group = contains(apiVersion, "/") ? apiVersion.substr(0, apiVersion.find('/')) : "",
-                    .kind = object["kind"].text()};
-  const TemplateKind* kind = findKind(customKinds, workload);
-  if (kind == nullptr) kind = findKind(builtInKinds(), workload);
-  if (kind == nullptr) return std::nullopt;
+std::vector<Workload> readWorkloads(const Json& object, const std::vector<WorkloadKind>& customKinds,
+                                    const Json* parent) {
+  return readWorkloads(object, typeOf(object), customKinds, parent);
+}
+
+std::vector<Workload> readWorkloads(const Json& object, const ObjectType& type,
+                                    const std::vector<WorkloadKind>& customKinds, const Json* parent) {
+  Workload common{.group = std::string(groupOf(type.apiVersion)), .kind = type.kind};
+  const WorkloadKind* kind = findKind(customKinds, common.group, common.kind);
+  if (kind == nullptr) return {};
 
   const Json metadata = object["metadata"];
-  workload.namespaceName = metadata["namespace"].text();
-  workload.name = metadata["name"].text();
-  if (workload.name.empty()) workload.name = metadata["generateName"].text();
-  workload.controller = readController(metadata);
+  common.namespaceName = metadata["namespace"].text();
+  common.name = metadata["name"].text();
+  if (common.name.empty()) common.name = metadata["generateName"].text();
+  common.controller = readController(metadata);
+  if (!common.isPod()) common.annotations = readOwnAnnotations(metadata["annotations"]);
 
-  Json podTemplate = object;
-  for (const std::string& key : kind->path) podTemplate = podTemplate[key];
-  if (!podTemplate["spec"]) return std::nullopt;
-  workload.pod = readPod(podTemplate);
-  if (workload.isPod()) {
-    readResizeHistory(object, workload.pod);
-  } else {
-    workload.annotations = readOwnAnnotations(metadata["annotations"]);
+  std::vector<Workload> workloads;
+  if (kind->jvms.empty() || !kind->podTemplate.empty()) addTemplates(object, *kind, common, workloads);
+  addOperated(object, *kind, parent, common, workloads);
+  for (Workload& workload : workloads) {
+    if (workload.isPod()) readResizeHistory(object, workload.pod);
+    if (workload.group == "batch") workload.pod.restartsAlways = false;
   }
-  if (workload.group == "batch") workload.pod.restartsAlways = false;
-  return workload;
+  return workloads;
+}
+
+std::string parentNameOf(const Json& object, const WorkloadKind& kind) {
+  return kind.parentKind.empty() ? "" : Surroundings{{object}, {object}}.textAt({kind.parentName});
 }
 
 StringMap readConfigMapData(const Json& object) { return readStringMap(object["data"]); }

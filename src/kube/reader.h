@@ -6,20 +6,22 @@
 
 #include "base/json.h"
 #include "kube/namespace_objects.h"
+#include "kube/operators/kind.h"
 #include "kube/workload.h"
 
 // Kubernetes objects from JSON. A field of the wrong shape leaves an error with the JsonReader.
 namespace ergoguard::kube {
 
-// Where the objects of a kind keep their pod template.
-struct TemplateKind {
-  std::string group;
-  std::string kind;
-  std::vector<std::string> path;
-};
+// One for each Pod template or JVM of the object: none if its kind makes no Pods. `parent` is the object that an
+// operator's resource inherits from, where that is at hand.
+std::vector<Workload> readWorkloads(const Json& object, const std::vector<WorkloadKind>& customKinds,
+                                    const Json* parent = nullptr);
 
-// Nothing if the object is of no built-in or custom kind that makes Pods, or leaves its template out.
-std::optional<Workload> readWorkload(const Json& object, const std::vector<TemplateKind>& customKinds);
+std::vector<Workload> readWorkloads(const Json& object, const ObjectType& type,
+                                    const std::vector<WorkloadKind>& customKinds, const Json* parent = nullptr);
+
+// The name of that object, or empty.
+std::string parentNameOf(const Json& object, const WorkloadKind& kind);
 
 StringMap readConfigMapData(const Json& object);
 

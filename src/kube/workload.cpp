@@ -6,6 +6,11 @@
 
 namespace ergoguard::kube {
 
+std::span<const Container> appContainers(const Pod& pod) {
+  const auto isInit = [](const Container& container) { return container.role != Role::App; };
+  return {std::ranges::partition_point(pod.containers, isInit), pod.containers.end()};
+}
+
 Resources effectiveResources(const Pod& pod, const Container& container) {
   Resources resources = container.resources;
   if (!resources.cpuLimitMillis) resources.cpuLimitMillis = pod.resources.cpuLimitMillis;

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,7 +30,7 @@ struct EnvVar {
   std::string value;  // Before $(VAR) expansion.
   Source source = Source::Literal;
   std::string object;  // The ConfigMap, the Secret, or the container whose resource it is.
-  std::string key;     // Its key, the field path, or the resource, such as "limits.memory".
+  std::string key;     // Its key, the field path, the resource such as "limits.memory", or an operator's field.
   std::string divisor;
 };
 
@@ -66,6 +68,14 @@ enum class StartedWith {
   Unknown,
 };
 
+// A container that an operator makes from its custom resource. No manifest holds it, so nothing can patch it.
+struct Operated {
+  std::string profile;       // How the operator's image starts it.
+  std::string optionsField;  // Where the owner adds a JVM option.
+  std::string advice;        // Which fields size it.
+  std::string unread;        // Another resource that it inherits from, if that is not at hand.
+};
+
 struct Container {
   std::string name;
   std::string image;
@@ -76,11 +86,13 @@ struct Container {
   std::vector<EnvFrom> envFrom;
   std::vector<VolumeMount> mounts;
   std::vector<Handler> handlers;
+  bool probesActuator = false;  // Spring Boot serves its health there.
   Resources resources;
   StartedWith startedWith = StartedWith::Present;
   bool restartsOnCpuResize = false;
   bool restartsOnMemoryResize = false;
-  std::string pointer;  // JSON Pointer to it, in the document that it was read from.
+  std::string pointer;  // JSON Pointer to it, or to what it is made from, in the document that it was read from.
+  std::shared_ptr<const Operated> operated;
 };
 
 // A Pod, or the template of one.
@@ -88,6 +100,7 @@ struct Pod {
   StringMap labels;
   StringMap annotations;
   StringMap nodeSelector;
+  bool mayRunOnX86 = true;
   bool restartsAlways = true;
   Resources resources;                // Pod-level.
   std::vector<Container> containers;  // Init containers and sidecars first.
@@ -105,12 +118,16 @@ struct Workload {
   std::string kind;
   std::string namespaceName;
   std::string name;  // Or generateName.
+  std::string part;  // Which of several that one object makes, such as a node set.
   std::optional<Owner> controller;
   StringMap annotations;  // ergoguard's, from the metadata of a workload that is no Pod.
   Pod pod;
 
   bool isPod() const { return group.empty() && kind == "Pod"; }
+  bool isOperated() const { return !pod.containers.empty() && pod.containers.front().operated; }
 };
+
+std::span<const Container> appContainers(const Pod& pod);
 
 // What the container's cgroup gets: where it has no limit of its own, the whole of the Pod's.
 Resources effectiveResources(const Pod& pod, const Container& container);

@@ -1,5 +1,7 @@
 #include "launch/analyze.h"
 
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 #include "image/jdk_estimate.h"
@@ -14,6 +16,8 @@ namespace {
 
 image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& family, const JvmStart& start) {
   if (context.annotations.jdk) return image::exactJdk(context.annotations.jdk->value, "ergoguard.io/jdk");
+  if (const Observed* observed = context.facts.observedOf(context.container); observed != nullptr && observed->jdk)
+    return image::exactJdk(*observed->jdk, "its metrics");
   const image::Profile* profile =
       family.certain && (family.profile->jdk || family.profile->jdkInTag) ? family.profile : family.ofImage;
   const auto ofImage = image::jdkOfImage(context.image, profile);
@@ -29,6 +33,9 @@ image::JdkEstimate estimateJdk(const ContainerContext& context, const Family& fa
 
 std::optional<jvm::Evidence> evidenceOfMemory(const ContainerContext& context, const JvmStart& start) {
   using Source = jvm::EvidenceSource;
+  if (const Observed* observed = context.facts.observedOf(context.container);
+      observed != nullptr && observed->outsideHeapAtReference)
+    return {{*observed->outsideHeapAtReference, Source::Observed}};
   if (const auto& stated = context.annotations.outsideHeapBytes) return {{stated->value, Source::Annotation}};
   if (start.profile != nullptr && start.profile->outsideHeapBytes)
     return {{*start.profile->outsideHeapBytes, Source::Profile}};
@@ -40,7 +47,7 @@ std::optional<jvm::Evidence> evidenceOfMemory(const ContainerContext& context, c
 Launch unaffordable(const ContainerContext& context, const Family& family, const Trace& traced) {
   const std::vector<std::string>& command = context.container.command;
   const bool runsJava = !traced.starts.empty() || (!command.empty() && baseName(command.front()) == "java");
-  if (!runsJava && family.evidence.empty()) return {};
+  if (!runsJava && family.evidence.empty()) return {.isUnclassified = true};
   const Knowledge unseen{Knowledge::State::Unseen};
   return {.runtime = runtimeOf(context, family, nullptr, runsJava, {}),
           .evidence = family.evidence.empty() ? "its command is java" : family.evidence,
@@ -75,6 +82,7 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
   presumeSoleVariable(context, start);
   Launch launch{.runtime = runtimeOf(context, family, start.profile, !start.java.empty(), start.options.invocation),
                 .evidence = start.evidence,
+                .isOnlyLikely = family.isOnlyLikely && start.foundBy == JvmStart::FoundBy::Family,
                 .profile = start.profile != nullptr ? start.profile->name : "",
                 .jdk = estimateJdk(context, family, start),
                 .shortLived = start.shortLived,
@@ -101,6 +109,11 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
   findHiddenOptions(context, traced, start, launch);
   findWayIn(context, family, traced, start, launch);
   findCompany(context, family, traced, start, launch);
+  if (launch.isOnlyLikely) launch.wayIn.lowerTo(Knowledge::State::Hinted, "it may be no JVM");
+  if (const auto& operated = context.container.operated) {
+    if (!operated->optionsField.empty()) launch.optionsVariable = printable(operated->optionsField);
+    if (!operated->unread.empty()) launch.unread.push_back({operated->unread, UnreadSource::Kind::Object});
+  }
   return launch;
 }
 
@@ -108,10 +121,13 @@ Launch describeLaunch(const ContainerContext& context) {
   const Family family = identify(context);
   const std::vector<std::string>& args = context.container.args;
   const bool namesProgram = !context.container.command.empty() || (!args.empty() && !args.front().starts_with('-'));
-  if (family.evidence.empty() && !namesProgram && context.config == nullptr) return {};
+  if (family.evidence.empty() && !namesProgram && context.config == nullptr)
+    return {.isUnclassified = !isNoJvm(family.profile)};
 
   const Trace traced = trace(context, family);
-  Launch launch;
+  const bool seesStart = !context.container.command.empty() || context.config != nullptr || family.certain;
+  Launch launch{.isUnclassified =
+                    !isNoJvm(family.profile) && (!seesStart || traced.unknownPrograms > 0 || traced.ranUnseenCode)};
   if (std::optional<JvmStart> start = context.budget.exhausted() ? std::nullopt : mainStart(traced)) {
     launch = describeStart(context, family, traced, *std::move(start));
     context.budget.spend(costOfJudging(launch));

@@ -19,7 +19,8 @@ bool isAmbient(std::string_view name) {
 }
 
 shell::Value valueInPod(std::string_view name, const kube::Variable& variable) {
-  const std::string shown = printable(name, kLongestNameShown);
+  const bool isOperatorsField = variable.source == kube::Source::Literal && !variable.key.empty();
+  const std::string shown = printable(isOperatorsField ? variable.key : name, kLongestNameShown);
   if (variable.source == kube::Source::Literal || kube::isReadable(variable.value))
     return shell::fromKubelet(variable.value, {shown});
   if (variable.source == kube::Source::Field && !contains(variable.key, "annotations")) return shell::opaque();

@@ -7,10 +7,26 @@
 #include <vector>
 
 #include "image/config.h"
+#include "image/profile.h"
+#include "jvm/prediction.h"
 #include "kube/autoscaler.h"
 #include "kube/namespace_objects.h"
 
 namespace ergoguard::launch {
+
+// What a cluster and its metrics show of a container that runs.
+struct Observed {
+  std::optional<jvm::Jdk> jdk;
+  std::optional<jvm::Collector> gc;
+  std::optional<std::int64_t> maxHeapBytes;
+  std::optional<std::int64_t> liveHeapBytes;  // The most that a collection has left.
+  std::optional<std::int64_t> outsideHeapBytes;
+  std::optional<std::int64_t> outsideHeapAtReference;
+  int oomKills = 0;
+  double days = 0;  // Since its first sample.
+
+  bool isJvm() const { return gc || maxHeapBytes; }
+};
 
 // What is known of a workload from outside its own manifest.
 struct Facts {
@@ -24,6 +40,15 @@ struct Facts {
   std::set<std::string, std::less<>> lateImages;
   // One clause for each lookup that failed or was late with no earlier answer to use: "image a/b:1: timed out".
   std::vector<std::string> failedLookups;
+  std::map<std::string, std::shared_ptr<const image::Profile>, std::less<>> inspected;  // From each image's layers.
+  std::set<std::string, std::less<>> jvmImages;           // Those that are a JVM in another workload of the input.
+  std::map<std::string, Observed, std::less<>> observed;  // By container.
+  bool wasDueForInjection = false;                        // It runs in a namespace whose mode injects.
+
+  const Observed* observedOf(const kube::Container& container) const {
+    const auto found = observed.find(container.name);
+    return found == observed.end() ? nullptr : &found->second;
+  }
 };
 
 }  // namespace ergoguard::launch

@@ -1,14 +1,15 @@
 #include "launch/family.h"
 
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 #include "image/jdk_estimate.h"
 #include "launch/options.h"
+#include "launch/signs.h"
 
 namespace ergoguard::launch {
 namespace {
-
-bool isNoJvm(const image::Profile* profile) { return profile != nullptr && profile->runtime == image::Runtime::None; }
 
 bool hasToken(std::string_view text, std::initializer_list<std::string_view> tokens) {
   while (!text.empty()) {
@@ -18,27 +19,13 @@ bool hasToken(std::string_view text, std::initializer_list<std::string_view> tok
   return false;
 }
 
-std::span<const kube::Container> appContainers(const kube::Pod& pod) {
-  const auto isInit = [](const kube::Container& container) { return container.role != kube::Role::App; };
-  return {std::ranges::partition_point(pod.containers, isInit), pod.containers.end()};
-}
-
-// The one that a statement about the whole Pod is about: the first, but for the proxies that a mesh puts before it.
-bool isMainContainer(const ContainerContext& context) {
-  constexpr std::size_t kMostProxies = 3;
-  const std::span<const kube::Container> apps = appContainers(context.pod);
-  for (const kube::Container& app : apps.first(std::min(apps.size(), kMostProxies + 1))) {
-    if (app.name == context.container.name) return true;
-    if (!isNoJvm(context.catalog.forImage(image::parseImageReference(app.image).value_or(image::ImageReference{}))))
-      break;
-  }
-  return false;
-}
-
 void identifyByName(const ContainerContext& context, Family& family) {
   family.profile = family.ofImage = context.catalog.forImage(context.image);
+  if (const auto inspected = context.facts.inspected.find(context.container.image);
+      inspected != context.facts.inspected.end())
+    family.profile = family.ofImage = inspected->second.get();
   if (family.profile == nullptr || isNoJvm(family.profile)) return;
-  family.certain = context.catalog.vouchesFor(*family.profile, context.image);
+  family.certain = family.profile->wasInspected() || context.catalog.vouchesFor(*family.profile, context.image);
   family.evidence = "its image matches the profile " + family.profile->name;
 }
 
@@ -92,6 +79,14 @@ void identifyByManifest(const ContainerContext& context, Family& family) {
       family.evidence = "the Pod's annotations match the profile " + marked->name;
     }
   }
+  if (const image::Profile* marked = family.certain ? nullptr : context.catalog.forPodLabels(context.pod.labels);
+      marked != nullptr && isMainContainer(context)) {
+    family.profile = marked;
+    family.certain = !isNoJvm(marked);
+    family.evidence = family.certain ? "the Pod's labels match the profile " + marked->name : "";
+    return;
+  }
+  if (family.evidence.empty()) family.evidence = firmSign(context);
   if (!family.evidence.empty()) return;
   if (image::jdkOfImage(context.image, nullptr) ||
       hasToken(context.image.tag, {"java", "jdk", "jre", "jvm", "openj9", "hotspot"}))
@@ -99,6 +94,20 @@ void identifyByManifest(const ContainerContext& context, Family& family) {
   const auto isJvmOption = [](const std::string& word) { return word == "-jar" || jvm::namesHeapOrCollector(word); };
   if (std::ranges::any_of(container.args, isJvmOption) || std::ranges::any_of(container.command, isJvmOption))
     family.evidence = "its arguments hold JVM options";
+  if (!family.evidence.empty()) return;
+  family.evidence = weakSign(context);
+  family.isOnlyLikely = !family.evidence.empty();
+}
+
+// The image's name may tell which release of the operator's product it is.
+void identifyByOperator(const ContainerContext& context, const kube::Operated& operated, Family& family) {
+  const image::Profile* profile = context.catalog.named(operated.profile);
+  const bool isOwn = family.profile != nullptr && (profile == nullptr || family.profile->family == profile->family);
+  if (!isOwn) family.profile = profile;
+  family.evidence = "its operator runs a JVM";
+  family.certain = family.stated = family.profile != nullptr;
+  family.insisted = true;
+  family.isOnlyLikely = false;
 }
 
 void applyAnnotations(const ContainerContext& context, Family& family) {
@@ -110,9 +119,10 @@ void applyAnnotations(const ContainerContext& context, Family& family) {
     if (isNoJvm(family.profile)) family.profile = nullptr;
     family.evidence = fmt::format("ergoguard.io/{} says so", key);
     family.scriptsStartJvm = true;
+    family.isOnlyLikely = false;
     return true;
   };
-  if (stated.jdk && family.evidence.empty() &&
+  if (stated.jdk && (family.evidence.empty() || family.isOnlyLikely) &&
       (stated.jdk->ofContainer || (!isNoJvm(family.profile) && isMainContainer(context))))
     claim("jdk", stated.jdk->ofContainer);
   if (stated.jvm && stated.jvm->value && claim("jvm", stated.jvm->ofContainer))
@@ -142,6 +152,7 @@ Family identify(const ContainerContext& context) {
         isProduct ? context.pod.restartsAlways && isMainContainer(context)
                   : !variable.empty() || (!family.evidence.empty() && context.container.role != kube::Role::Init);
   }
+  if (context.container.operated) identifyByOperator(context, *context.container.operated, family);
   applyAnnotations(context, family);
   if (family.profile == nullptr && !family.evidence.empty() && context.config == nullptr) {
     for (const auto& [name, variable] : context.environment.variables())
@@ -150,7 +161,8 @@ Family identify(const ContainerContext& context) {
   if (context.config != nullptr) {
     family.environment = &context.config->env;
   } else if (family.certain && family.profile->environment &&
-             (family.stated || context.catalog.isOriginal(*family.profile, context.image))) {
+             (family.stated || family.profile->wasInspected() ||
+              context.catalog.isOriginal(*family.profile, context.image))) {
     family.environment = &*family.profile->environment;
   }
   return family;

@@ -4,6 +4,7 @@
 #include "launch/annotations.h"
 #include "launch/facts.h"
 #include "launch/settings.h"
+#include "shell/system.h"
 
 namespace ergoguard::launch {
 
@@ -19,6 +20,7 @@ struct ContainerContext {
   const Annotations& annotations;
   const image::Catalog& catalog;
   Budget& budget;
+  shell::System* system = nullptr;  // Where the image's layers have been read.
 
   // An envFrom that cannot be read, and that nothing says is free of JVM options.
   bool mayHoldOptions(const kube::EnvFrom& source) const {
@@ -32,6 +34,7 @@ struct Family {
   const image::Profile* ofImage = nullptr;       // By the image's name alone.
   const kube::StringMap* environment = nullptr;  // The image's, where a lookup or a profile tells it.
   std::string evidence;                          // Why it holds a JVM. Empty if nothing says so.
+  bool isOnlyLikely = false;                     // The evidence would fit a native build too.
   bool certain = false;                          // It is the profile's own image, not one that resembles it.
   bool stated = false;                           // The owner named the profile.
   bool insisted = false;                         // The owner says that it is a JVM, whatever its command.

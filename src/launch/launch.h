@@ -60,8 +60,10 @@ struct OtherJvm {
 // What a container starts. Texts are short lower-case clauses, fit for a message, that hold no env value.
 struct Launch {
   image::Runtime runtime = image::Runtime::None;
-  std::string evidence;  // Why it is that runtime: "its command is java".
-  std::string profile;   // Empty for an unknown image.
+  std::string evidence;         // Why it is that runtime: "its command is java".
+  bool isOnlyLikely = false;    // The evidence would fit a native build too.
+  bool isUnclassified = false;  // Nothing shows a JVM, and nothing rules one out.
+  std::string profile;          // Empty for an unknown image.
   image::JdkEstimate jdk;
   bool shortLived = false;  // A known tool that exits, even if the container is restarted.
 

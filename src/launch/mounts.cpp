@@ -49,18 +49,18 @@ std::vector<shell::MountedFile> Mounts::openAll(std::string_view path) const {
 }
 
 shell::MountedFile Mounts::inVolume(const kube::VolumeMount& mount, std::string_view path) const {
-  using State = shell::MountedFile::State;
+  using enum shell::MountedFile::State;
   const auto volume = std::ranges::find(pod_.volumes, mount.volume, &kube::Volume::name);
   if (volume == pod_.volumes.end() || volume->configMap.empty())
-    return {.state = State::Unreadable, .source = "volume " + printable(mount.volume, 63)};
-  shell::MountedFile file{State::Unreadable, {}, describeSource(kube::Source::ConfigMap, volume->configMap), true};
+    return {.state = Unreadable, .source = "volume " + printable(mount.volume, 63)};
+  shell::MountedFile file{Unreadable, {}, describeSource(kube::Source::ConfigMap, volume->configMap), true};
   const auto map = configMaps_.find(volume->configMap);
   if (path.empty() || map == configMaps_.end()) return file;
   const auto item = volume->keysByPath.find(path);
   const bool listed = item != volume->keysByPath.end();
   const auto data = map->second->find(listed ? std::string_view(item->second) : path);
   const bool exists = data != map->second->end() && (listed || volume->keysByPath.empty());
-  file.state = exists ? State::Readable : State::Absent;
+  file.state = exists ? Readable : Absent;
   if (exists) file.content = data->second;
   return file;
 }

@@ -93,6 +93,7 @@ void OptionReader::readLoosely(std::span<const shell::Value> words) {
 
 void OptionReader::readVariable(const jvm::OptionVariable& variable, const shell::Value& value) {
   if (!budget_.spend(costOfWords(value))) return;
+  if (options_.words) (*options_.words)[variable.name] = wordsOf(value);
   std::string kept;
   bool isWhole = true;
   for (shell::Value& written : wordsOf(value)) {
@@ -105,6 +106,7 @@ void OptionReader::readVariable(const jvm::OptionVariable& variable, const shell
 }
 
 void OptionReader::readOption(const std::string& text, const shell::Value& word) {
+  if (options_.words) (*options_.words)[""].push_back(word);
   std::optional<std::string> option = spell(text, word);
   if (!option) return;
   shell::Origin origin = originOf(word);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <span>
 
 #include "base/budget.h"
@@ -28,6 +29,8 @@ void noteUnread(std::vector<UnreadSource>& unread, const shell::Origin& source);
 struct JavaOptions {
   jvm::Invocation invocation;
   std::vector<UnreadSource> unread;
+  // Only for an inspection, which needs them before they are interpreted: by variable, and "" for the command line.
+  std::optional<std::map<std::string_view, shell::Argv>> words;
   bool onlyAsks = false;          // -version and the like.
   bool optionsAfterMain = false;  // A heap or collector option stands among the program's own arguments.
 };

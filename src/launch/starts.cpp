@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "base/characters.h"
@@ -26,6 +27,7 @@ void Tracer::startJava(const Command& command) {
                  .java = command.words.front(),
                  .visibility = Visibility::Whole};
   if (route_.script != nullptr) start = *route_.script;
+  if (context_.system != nullptr) start.options.words.emplace();
   start.circumstance = command.circumstance;
   start.circumstance.replaces |= route_.script != nullptr && route_.script->circumstance.replaces;
   const std::span<const shell::Value> arguments = command.argv.subspan(1);

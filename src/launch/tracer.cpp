@@ -1,5 +1,7 @@
 #include "launch/tracer.h"
 
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 
@@ -42,7 +44,7 @@ Tracer::Tracer(const ContainerContext& context, const Family& family)
       family_(family),
       budget_(context.budget),
       inherited_(context, family),
-      variables_(inherited_, budget_),
+      variables_(context.system != nullptr ? static_cast<shell::Inherited&>(*context.system) : inherited_, budget_),
       mounts_(context.pod, context.container, context.facts.configMaps) {}
 
 Trace Tracer::follow() {
@@ -77,7 +79,8 @@ void Tracer::enter() {
     }
   };
   const kube::Environment& environment = context_.environment;
-  const image::ImageConfig* config = context_.config;
+  const bool isSummed = family_.certain && family_.profile->wasInspected();
+  const image::ImageConfig* config = isSummed ? nullptr : context_.config;
   route_.ofImage = environment.command().empty() && config != nullptr;
   add(route_.ofImage ? config->entrypoint : environment.command(),
       route_.ofImage ? shell::kImage : shell::kCommandLine);
@@ -108,6 +111,7 @@ void Tracer::dispatch(const Command& command) {
       trace_.refusal = {printable(command.words[1]), printable(command.words[2])};
     return;
   }
+  if (context_.system != nullptr) return runFromImage(command);
   if (runMounted(command)) return;
   if (const image::Profile* profile = context_.catalog.forCommand(command.words.front())) {
     // The image's own profile knows which release of the family this is.
@@ -195,6 +199,17 @@ bool Tracer::runMounted(const Command& command) {
   return true;
 }
 
+void Tracer::runFromImage(const Command& command) {
+  if (isUtility(command.name())) return noteOther(command);
+  const shell::Value path = shell::known(context_.system->findProgram(command.argv.front(), variables_), shell::kImage);
+  if (baseName(flat(path)) == "java") return startJava(command);
+  const shell::MountedFile file = open(path);
+  if (file.state != shell::MountedFile::State::Readable || !isShellScript(file.content)) return runUnknown(command);
+  const shell::Variables::Child child(variables_);
+  variables_.setExported("BASH_SOURCE", path);
+  runCode(shell::known(file.content, shell::kImage), path, command.from(1));
+}
+
 void Tracer::runUnknown(const Command& command) {
   const Detour detour(*this);
   const bool isOwn = !family_.evidence.empty() && (route_.ofImage || contains(command.name(), "entrypoint"));
@@ -223,6 +238,7 @@ bool Tracer::isLauncher(const Command& command) const {
 }
 
 shell::MountedFile Tracer::open(const shell::Value& path) {
+  if (context_.system != nullptr) return context_.system->open(path, variables_);
   std::optional<std::string> text = readable(path);
   if (context_.container.mounts.empty() || !text || !budget_.spend(mounts_.cost())) return {};
   if (!text->starts_with('/')) {
@@ -246,6 +262,7 @@ void Tracer::takeAsUnset(std::string_view name) {
 }
 
 bool Tracer::maySetUnseen(std::string_view name) {
+  if (context_.system != nullptr) return false;
   if (trace_.ranUnseenCode) return true;
   return variables_.mayBeSetUnseen(name) &&
          (imageMaySetVariables() || context_.environment.unreadSourceOf(name) != nullptr);

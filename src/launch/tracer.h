@@ -16,6 +16,7 @@ class Tracer final : public shell::Host {
 
   shell::Variables& variables() override { return variables_; }
   Budget& budget() override { return budget_; }
+  shell::System* system() override { return context_.system; }
   int newBranch() override { return ++branches_; }
   shell::MountedFile open(const shell::Value& path) override;
   void run(const shell::Argv& argv, const shell::Circumstance& circumstance) override;
@@ -48,6 +49,7 @@ class Tracer final : public shell::Host {
   void runShell(const Command& command);
   void runCode(const shell::Value& code, const shell::Value& name, const Command& arguments);
   bool runMounted(const Command& command);
+  void runFromImage(const Command& command);
   void runUnknown(const Command& command);
   bool isLauncher(const Command& command) const;
   bool imageMaySetVariables() const;

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "kube/reader.h"
 #include "lookup/reading.h"
@@ -19,17 +20,6 @@ constexpr const char* kApiServer = "the API server";
 bool isObjectName(std::string_view name) {
   return !name.empty() && name.size() <= 253 && !name.starts_with('.') &&
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") == std::string_view::npos;
-}
-
-Result<http::ServerAddress> findApiServer(const std::string& configured) {
-  if (!configured.empty()) return http::parseServerAddress(configured);
-  const char* host = std::getenv("KUBERNETES_SERVICE_HOST");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
-  const char* port = std::getenv("KUBERNETES_SERVICE_PORT");  // NOLINT(concurrency-mt-unsafe)
-  if (host == nullptr || port == nullptr) {
-    return fail("outside a Pod, give the API server's address (KUBERNETES_SERVICE_HOST or _PORT is not set)");
-  }
-  return http::parseServerAddress(contains(host, ":") ? fmt::format("[{}]:{}", host, port)
-                                                      : fmt::format("{}:{}", host, port));
 }
 
 // An error says nothing of the content, which may be anything that the namespace keeps.
@@ -59,6 +49,17 @@ Result<Answer> readLimitRangesAnswer(const http::Response& response) {
 }
 
 }  // namespace
+
+Result<http::ServerAddress> findApiServer(const std::string& configured) {
+  if (!configured.empty()) return http::parseServerAddress(configured);
+  const std::string host = environmentValue("KUBERNETES_SERVICE_HOST");
+  const std::string port = environmentValue("KUBERNETES_SERVICE_PORT");
+  if (host.empty() || port.empty()) {
+    return fail("outside a Pod, give the API server's address (KUBERNETES_SERVICE_HOST or _PORT is not set)");
+  }
+  return http::parseServerAddress(contains(host, ":") ? fmt::format("[{}]:{}", host, port)
+                                                      : fmt::format("{}:{}", host, port));
+}
 
 Result<void> Cluster::open(const ClusterSettings& settings) {
   const auto address = findApiServer(settings.server);

@@ -12,6 +12,9 @@
 
 namespace ergoguard::lookup {
 
+// The configured address or, where that is empty, the one that a Pod is told.
+Result<http::ServerAddress> findApiServer(const std::string& configured);
+
 // The API server's client. It can get a ConfigMap, and list a namespace's LimitRanges or revisions.
 class Cluster {
  public:

@@ -23,6 +23,12 @@ std::string readAuthorization(const Json& entry) {
   return user.empty() ? "" : http::basicAuthorization(user, entry["password"].text());
 }
 
+// The registry, then any path.
+std::vector<std::string_view> partsOfKey(std::string_view key) {
+  const std::size_t scheme = key.find("://");
+  return split(scheme == std::string_view::npos ? key : key.substr(scheme + 3), "/");
+}
+
 // A wildcard stands for a part of one label, and never for the port.
 bool matchesRegistry(const std::string& pattern, const std::string& registry) {
   const auto asPath = [](const std::string& name) { return replaceAll(replaceAll(name, ".", "/"), ":", "/:"); };
@@ -45,10 +51,14 @@ Result<DockerConfig> DockerConfig::parse(const std::string& text) {
   DockerConfig config;
   bool hasAuths = false;
   const Result<void> read = readDocument(text, [&](const Json& root) {
-    hasAuths = static_cast<bool>(root["auths"]);
+    hasAuths = root["auths"] || root["credHelpers"] || root["credsStore"];
+    config.store_ = root["credsStore"].text();
+    for (const auto& [key, helper] : root["credHelpers"].fields()) {
+      if (const auto parts = partsOfKey(key); !parts.empty())
+        config.helpers_[canonicalRegistry(parts[0])] = helper.text();
+    }
     for (const auto& [key, entry] : root["auths"].fields()) {
-      const std::size_t scheme = key.find("://");
-      const auto parts = split(scheme == std::string_view::npos ? key : key.substr(scheme + 3), "/");
+      const auto parts = partsOfKey(key);
       if (parts.empty()) continue;
       Login login{.registry = canonicalRegistry(parts[0]), .authorization = readAuthorization(entry)};
       const bool versioned = parts.size() > 1 && (parts[1] == "v1" || parts[1] == "v2");
@@ -65,6 +75,11 @@ Result<DockerConfig> DockerConfig::parse(const std::string& text) {
     return std::pair(!contains(login.registry, "*"), login.path.size());
   });
   return config;
+}
+
+std::string DockerConfig::helperFor(const std::string& registry) const {
+  const auto own = helpers_.find(registry);
+  return own != helpers_.end() ? own->second : store_;
 }
 
 std::string DockerConfig::authorizationFor(const std::string& registry, const std::string& repository) const {

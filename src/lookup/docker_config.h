@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ class DockerConfig {
   // repository path or with wildcards.
   std::string authorizationFor(const std::string& registry, const std::string& repository) const;
 
+  // The NAME of the docker-credential-NAME that keeps the registry's login, or empty.
+  std::string helperFor(const std::string& registry) const;
+
  private:
   struct Login {
     std::string registry;
@@ -31,6 +35,8 @@ class DockerConfig {
   };
 
   std::vector<Login> logins_;
+  std::map<std::string, std::string> helpers_;
+  std::string store_;
 };
 
 }  // namespace ergoguard::lookup

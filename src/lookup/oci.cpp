@@ -4,24 +4,12 @@
 #include <array>
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "base/json.h"
 #include "base/text.h"
 
 namespace ergoguard::lookup {
 namespace {
-
-const char* algorithmOf(std::string_view digest) {
-  return digest.starts_with("sha512:") ? "sha512" : digest.starts_with("sha384:") ? "sha384" : "sha256";
-}
-
-bool isDigest(std::string_view text) {
-  const std::string model = digestOf("", text);
-  const std::size_t hex = model.find(':') + 1;
-  return text.size() == model.size() && text.starts_with(model.substr(0, hex)) &&
-         text.find_first_not_of("0123456789abcdef", hex) == std::string_view::npos;
-}
 
 // How well an entry of an index suits the platform; 0 is not at all.
 int fitOf(const Json& entry, std::string_view wanted) {
@@ -49,12 +37,17 @@ Result<Link> linkOf(const Json& manifest, std::string_view platform) {
       type != "application/octet-stream") {
     return fail("it is no container image");
   }
-  return Link{.isConfig = true, .digest = manifest["config"]["digest"].text()};
+  Link link{.isConfig = true, .digest = manifest["config"]["digest"].text()};
+  for (const Json& layer : manifest["layers"].items())
+    link.layers.emplace_back(layer["digest"].text(), layer["size"].integer().value_or(0));
+  return link;
 }
 
 image::ImageConfig configOf(const Json& document) {
   const Json section = document["config"];
-  image::ImageConfig config{.entrypoint = section["Entrypoint"].texts(), .cmd = section["Cmd"].texts()};
+  image::ImageConfig config{.entrypoint = section["Entrypoint"].texts(),
+                            .cmd = section["Cmd"].texts(),
+                            .workingDir = section["WorkingDir"].text()};
   for (const std::string& variable : section["Env"].texts()) {
     const std::size_t equals = variable.find('=');
     if (equals != std::string::npos) config.env[variable.substr(0, equals)] = variable.substr(equals + 1);
@@ -64,6 +57,13 @@ image::ImageConfig configOf(const Json& document) {
 }
 
 }  // namespace
+
+bool isDigest(std::string_view text) {
+  const std::string model = digestOf("", text);
+  const std::size_t hex = model.find(':') + 1;
+  return text.size() == model.size() && text.starts_with(model.substr(0, hex)) &&
+         text.find_first_not_of("0123456789abcdef", hex) == std::string_view::npos;
+}
 
 Result<Link> readManifest(std::string_view text, std::string_view platform) {
   JsonReader reader;
@@ -78,14 +78,6 @@ Result<image::ImageConfig> readImageConfig(std::string_view text) {
   auto config = reader.parse(text).and_then([&](const Json& root) { return reader.finish(configOf(root)); });
   if (!config) return fail("its config is malformed");
   return config;
-}
-
-std::string digestOf(std::string_view content, std::string_view like) {
-  const char* algorithm = algorithmOf(like);
-  std::array<unsigned char, EVP_MAX_MD_SIZE> hash{};
-  std::size_t size = 0;
-  EVP_Q_digest(nullptr, algorithm, nullptr, content.data(), content.size(), hash.data(), &size);
-  return fmt::format("{}:{:02x}", algorithm, fmt::join(hash.begin(), hash.begin() + size, ""));
 }
 
 }  // namespace ergoguard::lookup

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/digest.h"
 #include "base/result.h"
 #include "launch/facts.h"
 
@@ -15,16 +16,16 @@ inline constexpr const char* kManifestTypes =
 
 // What a manifest leads to.
 struct Link {
-  bool isConfig = false;  // Or else another manifest, as from an index.
-  std::string digest;     // Safe in a URL.
+  bool isConfig = false;                                     // Or else another manifest, as from an index.
+  std::string digest;                                        // Safe in a URL.
+  std::vector<std::pair<std::string, std::int64_t>> layers;  // Beside a config: each one's digest and size.
 };
+
+bool isDigest(std::string_view text);
 
 // `platform` is "OS/ARCHITECTURE" or "OS/ARCHITECTURE/VARIANT".
 Result<Link> readManifest(std::string_view text, std::string_view platform);
 
 Result<image::ImageConfig> readImageConfig(std::string_view text);
-
-// "sha256:HEX", unless `like` is a digest by SHA-384 or SHA-512.
-std::string digestOf(std::string_view content, std::string_view like = "");
 
 }  // namespace ergoguard::lookup

@@ -89,35 +89,59 @@ Result<void> Registries::open(const ImageSettings& settings) {
     listed_[canonicalRegistry(address->authority)] = {origin, address->scheme.empty() && origin.isLoopback()};
   }
   platform_ = settings.platform;
+  const auto proxy = http::parseProxy(http::proxyVariable("HTTPS_PROXY"), http::proxyVariable("NO_PROXY"));
+  if (!proxy) return fail(proxy.error());
+  proxy_ = *proxy;
+  if (settings.runsHelpers) helpers_.emplace();
   return logins_.open(settings.dockerConfig, DockerConfig::parse).and_then([&] {
     return trust_.open(settings.caFile, http::trustBesideSystem,
                        settings.caFile.empty() ? http::systemTrust() : nullptr);
   });
 }
 
-std::optional<Question> Registries::imageConfig(const std::string& image, const kube::StringMap& nodeSelector) {
+std::optional<Registries::Address> Registries::addressOf(const std::string& image,
+                                                         const kube::StringMap& nodeSelector) const {
   const Result<image::ImageReference> name = image::parseImageReference(image);
   const auto listed = name ? listed_.find(canonicalRegistry(name->registry)) : listed_.end();
   if (listed == listed_.end()) return std::nullopt;
   const std::string& registry = listed->first;
   const bool isOfficial = registry == kDockerHub && !contains(name->repository, "/");
-  const std::string repository = (isOfficial ? "library/" : "") + name->repository;
-  const std::string reference = !name->digest.empty() ? name->digest : !name->tag.empty() ? name->tag : "latest";
-  const std::string platform = platformFor(nodeSelector, platform_);
+  return Address{registry, (isOfficial ? "library/" : "") + name->repository,
+                 !name->digest.empty() ? name->digest
+                 : !name->tag.empty()  ? name->tag
+                                       : "latest",
+                 platformFor(nodeSelector, platform_)};
+}
 
-  const auto fetch = [=, this, endpoint = listed->second](std::optional<Answer>& lastGood, const http::Budget& budget) {
-    return fetchImage({.registry = endpoint.origin,
-                       .mayBePlain = endpoint.mayBePlain,
-                       .repository = repository,
-                       .login = logins_.current().authorizationFor(registry, repository),
-                       .trust = trust_.current(),
-                       .budget = budget},
-                      reference, platform, lastGood);
+Result<RegistrySession> Registries::connect(const Address& address, const http::Budget& budget) {
+  const DockerConfig logins = logins_.current();
+  const std::string helper = helpers_ ? logins.helperFor(address.registry) : "";
+  Result<std::string> login = helper.empty() ? "" : helpers_->authorizationFor(helper, address.registry);
+  if (!login) return fail(login.error());
+  const Endpoint& endpoint = listed_.at(address.registry);
+  return RegistrySession{
+      .registry = endpoint.origin,
+      .mayBePlain = endpoint.mayBePlain,
+      .repository = address.repository,
+      .login = login->empty() ? logins.authorizationFor(address.registry, address.repository) : *login,
+      .trust = trust_.current(),
+      .budget = budget,
+      .proxy = proxy_};
+}
+
+std::optional<Question> Registries::imageConfig(const std::string& image, const kube::StringMap& nodeSelector) {
+  const std::optional<Address> address = addressOf(image, nodeSelector);
+  if (!address) return std::nullopt;
+  const auto fetch = [this, at = *address](std::optional<Answer>& lastGood, const http::Budget& budget) {
+    return connect(at, budget).and_then([&](RegistrySession session) {
+      return fetchImage(std::move(session), at.reference, at.platform, lastGood);
+    });
   };
-  return Question{.key = fmt::format("{}/{} {} {}", registry, repository, reference, platform),
-                  .server = registry,
-                  .freshFor = isTag(reference) ? kTagFreshFor : kDigestFreshFor,
-                  .fetch = fetch};
+  return Question{
+      .key = fmt::format("{}/{} {} {}", address->registry, address->repository, address->reference, address->platform),
+      .server = address->registry,
+      .freshFor = isTag(address->reference) ? kTagFreshFor : kDigestFreshFor,
+      .fetch = fetch};
 }
 
 }  // namespace ergoguard::lookup

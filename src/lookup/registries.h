@@ -6,7 +6,9 @@
 
 #include "base/reloaded_file.h"
 #include "lookup/cache.h"
+#include "lookup/credential_helpers.h"
 #include "lookup/docker_config.h"
+#include "lookup/registry_session.h"
 #include "lookup/settings.h"
 
 namespace ergoguard::lookup {
@@ -19,6 +21,16 @@ class Registries {
   // Nothing for an image of another registry, or for what is no image reference.
   std::optional<Question> imageConfig(const std::string& image, const kube::StringMap& nodeSelector);
 
+  // Where an image is to be found.
+  struct Address {
+    std::string registry;
+    std::string repository;
+    std::string reference;  // A tag or a digest.
+    std::string platform;
+  };
+  std::optional<Address> addressOf(const std::string& image, const kube::StringMap& nodeSelector) const;
+  Result<RegistrySession> connect(const Address& address, const http::Budget& budget);
+
  private:
   struct Endpoint {
     http::Origin origin;
@@ -27,6 +39,8 @@ class Registries {
 
   std::map<std::string, Endpoint> listed_;  // By canonical name.
   std::string platform_;
+  std::optional<http::Proxy> proxy_;
+  std::optional<CredentialHelpers> helpers_;
   ReloadedFile<DockerConfig> logins_;
   ReloadedFile<http::Trust> trust_;
 };

@@ -44,6 +44,7 @@ Result<http::Url> nextUrl(const http::Url& from, std::string_view reference, std
 // Only the origin of the first request gets its credentials, and only that origin may ask for any.
 http::Outcome sendFollowing(http::Request request, const RegistrySession& session) {
   const http::Origin origin = request.url.origin;
+  request.proxy = session.proxy;
   for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
     http::Outcome response = send(request, session.trust, session.budget);
     if (!response && request.url.origin != origin) return http::failed("after a redirect, " + response.error().cause);
@@ -112,9 +113,14 @@ std::optional<Challenge> findChallenge(std::string_view header, std::string_view
   return found;
 }
 
-http::Outcome RegistrySession::request(const std::string& method, const std::string& path, const std::string& accept) {
+http::Outcome RegistrySession::request(const std::string& method, const std::string& path, const std::string& accept,
+                                       const std::function<void(const ByteSource&)>& consume) {
   const auto attempt = [&] {
-    return sendFollowing({method, {registry, fmt::format("/v2/{}/{}", repository, path)}, accept, authorization},
+    return sendFollowing({.method = method,
+                          .url = {registry, fmt::format("/v2/{}/{}", repository, path)},
+                          .accept = accept,
+                          .authorization = authorization,
+                          .consume = consume},
                          *this);
   };
   http::Outcome response = attempt();

@@ -20,10 +20,12 @@ struct RegistrySession {
   std::string login;  // From the Docker config, as an Authorization header; or empty.
   http::Trust trust;
   http::Budget budget;
+  std::optional<http::Proxy> proxy;
   std::string authorization;
 
   // `path` starts below the repository: "manifests/1.4". Any status but 200 is an error.
-  http::Outcome request(const std::string& method, const std::string& path, const std::string& accept);
+  http::Outcome request(const std::string& method, const std::string& path, const std::string& accept,
+                        const std::function<void(const ByteSource&)>& consume = {});
 };
 
 }  // namespace ergoguard::lookup

@@ -26,6 +26,7 @@ struct ImageSettings {
   std::string dockerConfig;              // A config.json with credentials, or empty.
   std::string caFile;                    // Trusted beside the system's CAs, or empty.
   std::string platform = "linux/amd64";  // For a Pod whose nodeSelector names none.
+  bool runsHelpers = false;              // Docker's credential helpers. Only the command line has them.
 
   bool operator==(const ImageSettings&) const = default;
 };

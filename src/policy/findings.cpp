@@ -57,6 +57,9 @@ Finding toFinding(const Rule& rule, Observation observation, const Situation& si
     }
   }
   Remedy& remedy = observation.remedy;
+  if (const auto& operated = situation.now.subject.container.operated;
+      operated && !rule.isNote && !operated->advice.empty())
+    remedy.notes.push_back(operated->advice);
   remedy.step = printable(remedy.step);
   for (auto* clauses : {&remedy.alternatives, &remedy.notes}) {
     for (std::string& clause : *clauses) clause = printable(clause);

@@ -113,6 +113,8 @@ Guess assumedJdk(const Rule& rule, const Situation& situation) {
 
 std::optional<std::string> decisiveGuess(const Rule& rule, const Situation& situation) {
   if (rule.isNote) return std::nullopt;
+  if (const launch::Launch& launch = situation.now.subject.launch; launch.isOnlyLikely)
+    return "if this is a JVM; " + launch.evidence;
   for (const auto find : {unreadSource, presumedVariable, assumedNode, assumedJdk}) {
     if (Guess guess = find(rule, situation)) return guess;
   }

@@ -14,7 +14,7 @@ constexpr std::array kRules = {
     &kHeapExceedsLimit, &kMemoryOvercommitted, &kHeapHeadroom,  &kVpaRange,         &kContainerUnaware,
     &kCpuShares,        &kNodeSized,           &kOptionIgnored, &kThreadsOverQuota, &kConcurrentGcStarved,
     &kInjected,         &kAnnotationInvalid,   &kDefaultHeap,   &kHeapOverRequest,  &kOptionsUnreadable,
-    &kImageDecides,     &kLookupFailed,
+    &kImageDecides,     &kLookupFailed,        &kOomKilled,     &kMissedInjection,  &kObservedDiffers,
 };
 
 }  // namespace

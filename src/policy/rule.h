@@ -47,6 +47,9 @@ enum class Scope {
   Update,          // One that starts, and started before the update.
 };
 
+// What a person would most likely change. `Size` is whichever of CPU and memory is too small.
+enum class Decider { Memory, Cpu, Size, Options };
+
 struct Rule {
   std::string_view id;
   Severity severity;
@@ -65,6 +68,7 @@ struct Rule {
   bool trustsAssumptions = false;
   // It states a fact about the review, which no guess bears on.
   bool isNote = false;
+  Decider decider = Decider::Memory;
 };
 
 // Every rule, each after the one that absorbs it.

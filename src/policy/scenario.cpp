@@ -37,6 +37,7 @@ Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch
                   container,
                   std::move(launch),
                   {node, {resources.cpuLimitMillis, resources.cpuRequestMillis, resources.memoryLimitBytes}}};
+  subject.machine.node.isX86 &= pod.mayRunOnX86;
   if (subject.launch.isJvm() || !subject.launch.faults.empty()) subject.optOut = readOptOut(pod, container);
   if (subject.launch.runtime != image::Runtime::HotSpot) return subject;
   subject.prediction = predict(subject.launch.jdk.likely, subject.launch.invocation, subject.machine);

@@ -27,6 +27,7 @@ struct Subject {
   std::string limitRange;  // The one that gave it a limit.
   std::optional<Injection> injection;
   std::optional<Skip> skip;
+  std::string missedFlags;  // Those that a running Pod should have been given.
   std::optional<jvm::Prediction> withoutInjection;
 
   bool isLongRunning() const;

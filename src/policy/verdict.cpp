@@ -65,8 +65,10 @@ class Comparison {
 };
 
 // A controller cannot act on a denial, and one in a node drain would strand a service. A resize has a caller who can.
+// What an operator makes of its resource depends on a release that cannot be seen.
 bool mayDeny(const Request& request) {
-  return request.mode == Mode::Enforce && (request.stage == Stage::Resize || !request.workload.controller);
+  return request.mode == Mode::Enforce && !request.workload.isOperated() &&
+         (request.stage == Stage::Resize || !request.workload.controller);
 }
 
 }  // namespace
@@ -120,6 +122,8 @@ std::vector<std::string> assumptions(const ContainerVerdict& verdict) {
   const jvm::Node& node = verdict.machine.node;
   assumed.push_back(fmt::format("the node is taken to have {}, {} and cgroup v{}", counted(node.cpus, "CPU"),
                                 formatBytes(node.memoryBytes), node.cgroup == jvm::Cgroup::V1 ? 1 : 2));
+  if (!node.isX86) assumed.emplace_back("its architecture is taken to give what x86-64 does");
+  if (launch.isOnlyLikely) assumed.push_back("it is taken to be a JVM, as " + launch.evidence);
   if (launch.visibility == launch::Visibility::Hidden)
     assumed.emplace_back("the image is taken to add no options of its own");
   for (const launch::UnreadSource& source : launch.unread) {

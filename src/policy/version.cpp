@@ -46,11 +46,13 @@ Subject Version::subjectWith(std::size_t index, launch::Launch launch) const {
   const Caution caution{.safeMode = request_.mode == Mode::InjectSafe || !facts_.failedLookups.empty(),
                         .imageIsLate = facts_.lateImages.contains(subject.container.image)};
   if (request_.stage == Stage::Planned) inject(subject, caution, settings_);
-  if (request_.stage == Stage::Admitted && likelyScenario(subject).fallsToSerial()) {
+  if (request_.stage == Stage::Admitted && (facts_.wasDueForInjection || likelyScenario(subject).fallsToSerial())) {
     // Validation then words the finding as mutation did, and the API server shows it once.
     Subject injected = subject;
     inject(injected, caution, settings_);
     subject.skip = std::move(injected.skip);
+    if (facts_.wasDueForInjection && injected.injection && !injected.injection->replacesOurs)
+      subject.missedFlags = injected.injection->flags;
   }
   return subject;
 }

@@ -11,4 +11,7 @@ void writeSarif(const check::Report& report, const Output& output);
 void writeGithub(const check::Report& report, const Output& output);
 void writeMarkdown(const check::Report& report, const Output& output);
 
+void writeHtml(const check::Report& report, const Output& output);
+void writePolicyReports(const check::Report& report, const Output& output);
+
 }  // namespace ergoguard::report

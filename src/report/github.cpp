@@ -38,8 +38,13 @@ void writeGithub(const check::Report& report, const Output& output) {
   }
   report.forEachFinding([&](const check::Row& row, const policy::Finding& finding) {
     const std::string_view level = finding.severity == policy::Severity::Info ? "notice" : toString(finding.severity);
-    out << Annotation{level, row.file(), row.line, finding.rule, row.sentence(finding)};
+    const input::Place place = row.placeOf(finding);
+    out << Annotation{level, place.file, place.line, finding.rule, row.sentence(finding)};
   });
+  for (const input::Unchecked& entry : report.unchecked) {
+    if (!entry.isAccepted)
+      out << Annotation{"notice", entry.place.file, entry.place.line, "unchecked", check::describe(entry)};
+  }
 }
 
 }  // namespace ergoguard::report

@@ -1,7 +1,10 @@
+#include <cmath>
+
 #include "report/formats.h"
 #include "report/json_list.h"
 #include "report/memory.h"
 #include "report/prediction_json.h"
+#include "report/proposal.h"
 
 namespace ergoguard::report {
 namespace {
@@ -31,19 +34,47 @@ ordered_json findingOf(const policy::Finding& finding) {
           {"remedy", toString(finding.remedy)}};
 }
 
+template <typename T>
+ordered_json orNull(const std::optional<T>& value) {
+  return value ? ordered_json(*value) : ordered_json();
+}
+
+void addFleetFields(const check::Row& row, ordered_json& entry) {
+  entry["pods"] = row.pods;
+  entry["oomKills"] = row.oomKills;
+  entry["mode"] = toString(row.manifest->running->mode);
+  entry["denied"] = row.isDenied;
+  entry["observed"] = entry["recommended"] = nullptr;
+  if (const launch::Observed* observed = row.observed()) {
+    entry["observed"] = {{"gc", textOrNull(observed->gc ? std::string(toString(*observed->gc)) : "")},
+                         {"maxHeapBytes", orNull(observed->maxHeapBytes)},
+                         {"liveHeapBytes", orNull(observed->liveHeapBytes)},
+                         {"outsideHeapBytes", orNull(observed->outsideHeapBytes)},
+                         {"oomKills", std::max(row.oomKills, observed->oomKills)},
+                         {"days", std::round(observed->days * 100) / 100}};
+  }
+  if (row.recommended) entry["recommended"] = toJson(*row.recommended);
+}
+
 ordered_json entryOf(const check::Row& row) {
   const kube::Workload& workload = row.manifest->workload;
   const policy::ContainerVerdict& verdict = row.verdict;
   ordered_json entry;
-  entry["file"] = row.file();
-  entry["line"] = row.line;
+  const input::Place place = row.place();
+  entry["file"] = place.file;
+  entry["line"] = place.line;
   entry["kind"] = workload.kind;
   entry["namespace"] = workload.namespaceName;
   entry["name"] = workload.name;
   entry["container"] = verdict.container->name;
+  entry["image"] = verdict.container->image;
+  entry["part"] = textOrNull(workload.part);
+  entry["environment"] = textOrNull(row.environment());
+  entry["via"] = row.manifest->rendering ? row.manifest->rendering->via : std::vector{row.manifest->file.path};
   entry["owner"] = row.owner.kind + "/" + row.owner.name;
   entry["folded"] = row.folded;
   entry["jvm"] = verdict.launch.isJvm();
+  entry["classified"] = !verdict.launch.isUnclassified;
   entry["runtime"] = runtimeOf(verdict.launch);
   entry["evidence"] = textOrNull(verdict.launch.evidence);
   entry["profile"] = textOrNull(verdict.launch.profile);
@@ -51,13 +82,41 @@ ordered_json entryOf(const check::Row& row) {
   entry["prediction"] = predictionOf(verdict);
   entry["outsideHeap"] = toJson(outsideHeap(verdict));
   ordered_json& findings = entry["findings"] = ordered_json::array();
-  for (const policy::Finding& finding : verdict.findings) findings.push_back(findingOf(finding));
+  for (const policy::Finding& finding : verdict.findings) {
+    findings.push_back(findingOf(finding));
+    const input::Place own = row.placeOf(finding);
+    if (row.manifest->rendering) findings.back().update({{"file", own.file}, {"line", own.line}});
+  }
   ordered_json& excepted = entry["excepted"] = ordered_json::array();
   for (const auto& [finding, reason, until] : verdict.excepted) {
     excepted.push_back(findingOf(finding));
     excepted.back().update({{"reason", reason}, {"until", textOrNull(until)}});
   }
+  if (row.manifest->running) addFleetFields(row, entry);
   return entry;
+}
+
+void addEntries(const check::Row& row, JsonList& list) {
+  ordered_json entry = entryOf(row);
+  list.add(entry);
+  if (!row.manifest->running) return;
+  for (const std::string& twin : row.manifest->running->twins) {
+    entry.update({{"name", twin}, {"folded", true}, {"pods", 0}, {"oomKills", 0}});
+    list.add(entry);
+  }
+}
+
+ordered_json namespacesOf(const check::Report& report) {
+  ordered_json list = ordered_json::array();
+  for (const auto& [name, space] : report.byNamespace()) {
+    list.push_back({{"name", name},
+                    {"mode", toString(space.mode)},
+                    {"jvms", space.jvms},
+                    {"onSerial", space.onSerial},
+                    {"denied", space.denied},
+                    {"changed", space.changed}});
+  }
+  return list;
 }
 
 }  // namespace
@@ -66,7 +125,7 @@ void writeJson(const check::Report& report, const Output& output) {
   std::ostream& out = output.stream;
   out << "{\n  \"containers\": ";
   JsonList containers(out, 1);
-  for (const check::Row& row : report.rows) containers.add(entryOf(row));
+  for (const check::Row& row : report.rows) addEntries(row, containers);
   containers.close();
 
   out << ",\n  \"errors\": ";
@@ -76,11 +135,28 @@ void writeJson(const check::Report& report, const Output& output) {
   }
   errors.close();
 
+  out << ",\n  \"unchecked\": ";
+  JsonList unchecked(out, 1);
+  for (const input::Unchecked& entry : report.unchecked) {
+    unchecked.add({{"file", entry.place.file},
+                   {"line", entry.place.line},
+                   {"kind", entry.kind},
+                   {"name", entry.name},
+                   {"why", entry.why},
+                   {"accepted", entry.isAccepted}});
+  }
+  unchecked.close();
+  if (report.isOfCluster) out << ",\n  \"namespaces\": " << dumpAt(namespacesOf(report), 1);
+
   const check::Totals totals = report.totals();
-  const ordered_json sums = {{"workloads", totals.workloads}, {"containers", totals.containers},
-                             {"jvms", totals.jvms},           {"onSerial", totals.onSerial},
-                             {"error", totals.errors},        {"warning", totals.warnings},
-                             {"info", totals.infos}};
+  ordered_json sums = {{"workloads", totals.workloads}, {"containers", totals.containers},
+                       {"jvms", totals.jvms},           {"onSerial", totals.onSerial},
+                       {"error", totals.errors},        {"warning", totals.warnings},
+                       {"info", totals.infos},          {"unclassified", totals.unclassified},
+                       {"unchecked", totals.unchecked}};
+  if (report.isOfCluster)
+    sums.update(
+        {{"oomKills", totals.oomKills}, {"savedBytes", totals.savedBytes}, {"missingBytes", totals.missingBytes}});
   out << ",\n  \"totals\": " << dumpAt(sums, 1) << "\n}\n";
 }
 

@@ -40,9 +40,15 @@ std::vector<std::string> markdownRows(const check::Report& report) {
     report.forEachFinding([&](const check::Row& row, const policy::Finding& finding) {
       if (finding.severity != severity) return;
       rows.push_back(fmt::format("| {} `{}` | {} | {} | {} | {} |\n", toString(severity), finding.rule,
-                                 markdownPlace(row.file(), row.line), markdownText(row.subject()),
-                                 markdownText(finding.message), markdownText(toString(finding.remedy))));
+                                 markdownPlace(row.placeOf(finding).file, row.placeOf(finding).line),
+                                 markdownText(row.subject()), markdownText(finding.message),
+                                 markdownText(toString(finding.remedy))));
     });
+  }
+  for (const input::Unchecked& entry : report.unchecked) {
+    if (!entry.isAccepted)
+      rows.push_back(fmt::format("| unchecked | {} | | {} | |\n", markdownPlace(entry.place.file, entry.place.line),
+                                 markdownText(check::describe(entry))));
   }
   return rows;
 }

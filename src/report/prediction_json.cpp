@@ -15,7 +15,7 @@ nlohmann::ordered_json toJson(const jvm::Prediction& prediction, jvm::Jdk jdk, c
   const std::optional<jvm::StartFailure>& failure = prediction.failure;
   return {
       {"jdk", toString(jdk)},
-      {"verified", isVerified(jdk)},
+      {"verified", isVerified(jdk) && machine.node.isX86},
       {"starts", prediction.starts()},
       {"failure", failure ? Value{{"cause", failure->cause}, {"remedy", failure->remedy}} : Value()},
       {"gc", picked(toString(prediction.gc))},

@@ -25,13 +25,17 @@ void writeProposalText(const policy::Wish& wish, const policy::Proposal& proposa
   writeSection("Assumed", assumed, output);
 }
 
+nlohmann::ordered_json toJson(const policy::Proposal& proposal) {
+  return {{"memoryBytes", proposal.memoryBytes},
+          {"maxHeapBytes", proposal.prediction.maxHeapBytes},
+          {"options", proposal.options},
+          {"outsideHeap", toJson(proposal.outsideHeap)},
+          {"gc", toString(proposal.prediction.gc)}};
+}
+
 void writeProposalJson(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output) {
-  const nlohmann::ordered_json json = {{"memoryBytes", proposal.memoryBytes},
-                                       {"maxHeapBytes", proposal.prediction.maxHeapBytes},
-                                       {"options", proposal.options},
-                                       {"outsideHeap", toJson(proposal.outsideHeap)},
-                                       {"gc", toString(proposal.prediction.gc)},
-                                       {"jdk", toString(wish.jdk)}};
+  nlohmann::ordered_json json = toJson(proposal);
+  json["jdk"] = toString(wish.jdk);
   output.stream << json.dump(2) << '\n';
 }
 

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "policy/proposal.h"
 #include "report/columns.h"
 
 namespace ergoguard::report {
+
+nlohmann::ordered_json toJson(const policy::Proposal& proposal);
 
 void writeProposalText(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output);
 void writeProposalJson(const policy::Wish& wish, const policy::Proposal& proposal, const Output& output);

@@ -52,12 +52,19 @@ ordered_json sarifTool() {
   return {{"driver", driver}};
 }
 
-ordered_json sarifInvocations(const std::vector<Error>& errors) {
+ordered_json sarifInvocations(const check::Report& report) {
+  const std::vector<Error>& errors = report.errors;
   ordered_json invocation = {{"executionSuccessful", errors.empty()}};
   for (const Error& error : errors) {
     invocation["toolExecutionNotifications"].push_back({{"level", "error"},
                                                         {"message", sarifMessage(describeCause(error))},
                                                         {"locations", sarifLocations(error.file, error.line)}});
+  }
+  for (const input::Unchecked& entry : report.unchecked) {
+    invocation["toolExecutionNotifications"].push_back(
+        {{"level", entry.isAccepted ? "note" : "warning"},
+         {"message", sarifMessage("unchecked: " + check::describe(entry))},
+         {"locations", sarifLocations(entry.place.file, entry.place.line)}});
   }
   return ordered_json::array({invocation});
 }
@@ -71,14 +78,14 @@ void writeSarif(const check::Report& report, const Output& output) {
   "version": "2.1.0",
   "runs": [{
     "tool": )"
-      << dumpAt(sarifTool(), 2) << ",\n    \"invocations\": " << dumpAt(sarifInvocations(report.errors), 2)
+      << dumpAt(sarifTool(), 2) << ",\n    \"invocations\": " << dumpAt(sarifInvocations(report), 2)
       << ",\n    \"results\": ";
   JsonList results(out, 2);
   report.forEachFinding([&](const check::Row& row, const policy::Finding& finding) {
     results.add({{"ruleId", finding.rule},
                  {"level", sarifLevel(finding.severity)},
                  {"message", sarifMessage(row.sentence(finding))},
-                 {"locations", sarifLocations(row.file(), row.line)}});
+                 {"locations", sarifLocations(row.placeOf(finding).file, row.placeOf(finding).line)}});
   });
   results.close();
   out << "\n  }]\n}\n";

@@ -1,10 +1,12 @@
-#include <array>
-#include <ostream>
+#include <algorithm>
 
 #include <fmt/color.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "base/units.h"
+#include "image/reference.h"
+#include "report/cells.h"
 #include "report/columns.h"
 #include "report/formats.h"
 
@@ -13,64 +15,138 @@ namespace {
 
 using Cells = std::vector<Cell>;
 
-std::string locationOf(const check::Row& row) { return fmt::format("{}:{}", printable(row.file()), row.line); }
+// Of a fleet, and of any list that is only context.
+constexpr std::size_t kMostShown = 10;
 
-// GC, HEAP and WORKERS.
-std::array<std::string, 3> outcomeOf(const policy::ContainerVerdict& verdict) {
-  if (!verdict.prediction) return {"OpenJ9", "?", "?"};
-  const jvm::Prediction& prediction = *verdict.prediction;
-  if (!prediction.starts()) return {"no start", "-", "-"};
-  const std::string workers = prediction.parallelGCThreads > 0 ? std::to_string(prediction.parallelGCThreads) : "-";
-  return {verdict.collectorKnown ? std::string(toString(prediction.gc)) : "?",
-          verdict.heapKnown ? formatBytes(prediction.maxHeapBytes) : "?", verdict.collectorKnown ? workers : "?"};
-}
-
-Cells cellsOf(const check::Row& row) {
-  const policy::ContainerVerdict& verdict = row.verdict;
-  const jvm::Limits& limits = verdict.machine.limits;
-  const image::JdkEstimate& jdk = verdict.launch.jdk;
-  const auto [gc, heap, workers] = outcomeOf(verdict);
-  const bool countsPods = row.pods > 1 || (row.pods == 1 && row.owner.kind != "Pod");
-  return {{row.ownerName() + (countsPods ? fmt::format(" ({})", counted(row.pods, "Pod")) : "")},
-          {printable(verdict.container->name, 63)},
-          {toString(jdk.likely) + (jdk.assumed ? "?" : "")},
-          {limits.cpuMillis ? formatCpu(*limits.cpuMillis) : "-"},
-          {limits.memoryBytes ? formatBytes(*limits.memoryBytes) : "-"},
-          {gc},
-          {heap},
-          {workers},
-          {locationOf(row)}};
-}
-
-void writeJvms(const check::Report& report, const Output& output) {
-  std::vector<Cells> table = {
-      {{"WORKLOAD"}, {"CONTAINER"}, {"JDK"}, {"CPU"}, {"MEMORY"}, {"GC"}, {"HEAP"}, {"WORKERS"}, {"LOCATION"}}};
-  for (const check::Row& row : report.rows) {
-    if (!row.folded && row.verdict.launch.isJvm()) table.push_back(cellsOf(row));
+void writeJvms(std::span<const check::Row* const> rows, bool isOfCluster, const Output& output) {
+  if (rows.empty()) return;
+  std::vector<Cells> table(1);
+  for (const std::string_view heading : kHeadings) table.front().push_back({uppercase(heading)});
+  table.front().push_back({isOfCluster ? "KILLS" : "LOCATION"});
+  for (const check::Row* row : rows) {
+    Cells& cells = table.emplace_back();
+    for (std::string& text : cellsOf(*row)) cells.push_back({std::move(text)});
+    cells.push_back({isOfCluster ? std::to_string(row->oomKills) : describe(row->place())});
   }
-  if (table.size() == 1) return;
   writeColumns(table, output);
   output.stream << '\n';
 }
 
-fmt::text_style styleOf(policy::Severity severity) {
+void writeFinding(const check::Row& row, const policy::Finding& finding, const Output& output) {
   using enum fmt::terminal_color;
-  if (severity == policy::Severity::Info) return fg(cyan);
-  return fg(severity == policy::Severity::Error ? red : yellow) | fmt::emphasis::bold;
+  const fmt::text_style style =
+      !output.colour ? fmt::text_style()
+      : finding.severity == policy::Severity::Info
+          ? fg(cyan)
+          : fg(finding.severity == policy::Severity::Error ? red : yellow) | fmt::emphasis::bold;
+  output.stream << fmt::format("{}{}: {} [{}]\n  {}\n  remedy: {}\n\n",
+                               row.manifest->running ? "" : describe(row.placeOf(finding)) + ": ",
+                               fmt::styled(toString(finding.severity), style), row.subject(), finding.rule,
+                               finding.message, toString(finding.remedy));
+}
+
+void writeUnchecked(const check::Report& report, const Output& output) {
+  std::size_t written = 0;
+  for (const input::Unchecked& entry : report.unchecked) {
+    if (!entry.isAccepted && written++ < 5 * kMostShown)
+      output.stream << fmt::format("{}: unchecked: {}\n", describe(entry.place), check::describe(entry));
+  }
+  if (written > 5 * kMostShown)
+    output.stream << fmt::format("and {} more unchecked, which -o json lists\n", written - 5 * kMostShown);
+  if (written > 0) output.stream << '\n';
+}
+
+void writeUnclassified(const check::Report& report, int containers, const Output& output) {
+  if (containers == 0) return;
+  const std::vector<std::string> images = report.unclassifiedImages();
+  std::set<std::string> registries;
+  output.stream << fmt::format("\n{} may be {}, with nothing to show it:\n", counted(containers, "container"),
+                               containers == 1 ? "a JVM" : "JVMs");
+  for (const std::string& image : std::span(images).first(std::min(images.size(), kMostShown))) {
+    output.stream << "  " << printable(image, 160) << '\n';
+    if (const auto reference = image::parseImageReference(image))
+      registries.insert(" --registry " + reference->registry);
+  }
+  if (images.size() > kMostShown) output.stream << fmt::format("  and {} more\n", images.size() - kMostShown);
+  output.stream << fmt::format("To find out, add: --lookup-images --inspect{}\n", fmt::join(registries, ""));
+}
+
+void writeNamespaces(const check::Report& report, const Output& output) {
+  const std::map<std::string, check::NamespaceTotals> byName = report.byNamespace();
+  std::vector<std::pair<std::string, check::NamespaceTotals>> spaces(byName.begin(), byName.end());
+  if (spaces.empty()) return;
+  std::ranges::stable_sort(spaces, std::greater(), [](const auto& one) {
+    return std::pair(one.second.denied + one.second.changed, one.second.onSerial);
+  });
+  std::vector<Cells> table = {{{"NAMESPACE"}, {"MODE"}, {"JVMS"}, {"ON SERIAL"}}};
+  if (report.previewedMode) table.front().insert(table.front().end(), {{"WOULD DENY"}, {"WOULD CHANGE"}});
+  const std::size_t shown = report.previewedMode ? spaces.size() : std::min(spaces.size(), kMostShown);
+  for (const auto& [name, space] : std::span(spaces).first(shown)) {
+    table.push_back({{printable(name, 63)},
+                     {std::string(toString(space.mode))},
+                     {std::to_string(space.jvms)},
+                     {std::to_string(space.onSerial)}});
+    if (report.previewedMode)
+      table.back().insert(table.back().end(), {{std::to_string(space.denied)}, {std::to_string(space.changed)}});
+  }
+  writeColumns(table, output);
+  output.stream << (shown < spaces.size() ? fmt::format("and {} more\n\n", spaces.size() - shown) : "\n");
+}
+
+void writeRecommendations(std::vector<const check::Row*> rows, const Output& output) {
+  const auto change = [](const check::Row* row) {
+    return row->recommended
+               ? std::abs(row->recommended->memoryBytes - row->verdict.machine.limits.memoryBytes.value_or(0)) *
+                     row->pods
+               : -1;
+  };
+  std::erase_if(rows, [](const check::Row* row) { return recommendationOf(*row).empty(); });
+  std::ranges::stable_sort(rows, std::greater(), change);
+  for (const check::Row* row : std::span(rows).first(std::min(rows.size(), kMostShown)))
+    output.stream << fmt::format("size: {}\n  {}\n\n", row->subject(), recommendationOf(*row));
+}
+
+void writeFleet(const check::Report& report, const check::Totals& totals, const Output& output) {
+  std::ostream& out = output.stream;
+  out << describe(totals) << '\n';
+  if (totals.oomKills > 0) out << counted(totals.oomKills, "kill") << " for memory\n";
+  if (totals.savedBytes + totals.missingBytes > 0)
+    out << fmt::format("At the recommended sizes, {} is saved and {} is missing\n", formatBytes(totals.savedBytes),
+                       formatBytes(totals.missingBytes));
+  out << '\n';
+  writeNamespaces(report, output);
+  const std::vector<const check::Row*> rows = worstFirst(report);
+  const auto worst = std::span(rows).first(std::min(rows.size(), kMostShown));
+  writeJvms(worst, true, output);
+  for (const check::Row* row : worst) {
+    for (const policy::Finding& finding : row->verdict.findings) {
+      if (finding.severity > policy::Severity::Info) writeFinding(*row, finding, output);
+    }
+  }
+  writeRecommendations(rows, output);
+  writeUnchecked(report, output);
+  if (rows.size() > worst.size())
+    out << fmt::format("These are the worst {} of {} JVMs; -o html shows all.\n", worst.size(), rows.size());
 }
 
 }  // namespace
 
 void writeTable(const check::Report& report, const Output& output) {
-  std::ostream& out = output.stream;
-  writeJvms(report, output);
-  report.forEachFinding([&](const check::Row& row, const policy::Finding& finding) {
-    const fmt::text_style style = output.colour ? styleOf(finding.severity) : fmt::text_style();
-    out << fmt::format("{}: {}: {} [{}]\n  {}\n  remedy: {}\n\n", locationOf(row),
-                       fmt::styled(toString(finding.severity), style), row.subject(), finding.rule, finding.message,
-                       toString(finding.remedy));
-  });
-  out << describe(report.totals()) << '\n';
+  const check::Totals totals = report.totals();
+  if (report.isOfCluster) {
+    writeFleet(report, totals, output);
+  } else {
+    std::vector<const check::Row*> jvms;
+    for (const check::Row& row : report.rows) {
+      if (!row.folded && row.verdict.launch.isJvm()) jvms.push_back(&row);
+    }
+    writeJvms(jvms, false, output);
+    report.forEachFinding(
+        [&](const check::Row& row, const policy::Finding& finding) { writeFinding(row, finding, output); });
+    writeUnchecked(report, output);
+    output.stream << describe(totals) << '\n';
+  }
+  writeUnclassified(report, totals.unclassified, output);
 }
 
 }  // namespace ergoguard::report

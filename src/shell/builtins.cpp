@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 #include "kube/environment.h"
@@ -54,6 +56,7 @@ Truth Shell::invoke(Argv argv) {
   std::string name = flat(argv.front());
   if (const auto function = functions_.find(name); function != functions_.end())
     return callFunction(*function->second, from(argv, 1));
+  if (const auto status = system_ != nullptr ? imitate(argv) : std::nullopt) return *status;
   if (const auto status = builtin(name, from(argv, 1))) return *status;
   Circumstance circumstance = circumstance_;
   if (name == "exec" || name == "command") {
@@ -64,6 +67,7 @@ Truth Shell::invoke(Argv argv) {
     if (argv.empty()) return Truth::Yes;
   }
   host_.run(argv, circumstance);
+  if (isCapturing_) print(unreadable("the output of " + printable(baseName(flat(argv.front())), 40)));
   if (circumstance.replaces) flow_ = Flow::Exit;
   return Truth::Maybe;
 }
@@ -80,6 +84,11 @@ std::optional<Truth> Shell::builtin(const std::string& name, const Argv& argumen
       forget(std::string_view(text).substr(0, text.find_first_of("+-=")));
     }
     return Truth::Maybe;
+  }
+  if (name == "return") {
+    const auto code = arguments.empty() ? std::nullopt : parseInteger(flat(arguments.front()));
+    const Truth status = code ? truthOf(*code == 0) : Truth::Maybe;
+    returned_ = returned_.value_or(status) == status ? status : Truth::Maybe;
   }
   if (leave(name)) return Truth::Maybe;
   return changeState(name, arguments) ? std::optional(Truth::Yes) : std::nullopt;
@@ -178,10 +187,18 @@ Truth Shell::callFunction(const Node& body, const Argv& arguments) {
   const std::size_t outer = shadowed_.size();
   shadowed_.emplace_back("@", variables_.slot("@"));
   variables_.put("@", {asArray(arguments)});
-  leavable(Flow::Return, [&] { execute(body); });
+  const std::optional<Truth> returnedBefore = std::exchange(returned_, std::nullopt);
+  Truth status = Truth::Maybe;
+  leavable(Flow::Return, [&] {
+    const Truth last = execute(body);
+    status = flow_ == Flow::Return              ? returned_.value_or(Truth::Maybe)
+             : returned_.value_or(last) == last ? last
+                                                : Truth::Maybe;
+  });
+  returned_ = returnedBefore;
   for (; shadowed_.size() > outer; shadowed_.pop_back())
     variables_.put(shadowed_.back().first, std::move(shadowed_.back().second));
-  return Truth::Maybe;
+  return system_ != nullptr ? status : Truth::Maybe;
 }
 
 Truth Shell::evaluate(const Value& code, const Origin& source) {
@@ -200,13 +217,19 @@ Truth Shell::source(const Argv& arguments) {
   const Origin description{
       .place = file.source.empty() ? "a file that its script sources" : "a file sourced from " + file.source,
       .isObject = !file.source.empty()};
+  if (file.state == MountedFile::State::Absent && system_ != nullptr) return Truth::No;
   if (file.state != MountedFile::State::Readable) {
     host_.runUnseen(description);
     return Truth::Maybe;
   }
   const Origin outer = std::exchange(origin_, {file.source});
   const bool wasProfile = std::exchange(isProfile_, false);
+  const std::optional<Truth> returnedBefore = returned_;
+  const Variables::Slot caller = variables_.slot("BASH_SOURCE");
+  variables_.set("BASH_SOURCE", arguments.front());
   leavable(Flow::Return, [&] { evaluate(known(file.content, origin_), description); });
+  variables_.put("BASH_SOURCE", caller);
+  returned_ = returnedBefore;
   origin_ = outer;
   isProfile_ = wasProfile;
   return Truth::Maybe;

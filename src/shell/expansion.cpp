@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 #include "shell/expressions.h"
@@ -180,8 +182,9 @@ std::optional<Value> Shell::parameter(const std::string& name) {
   return std::cmp_greater(*position, arguments.size()) ? std::nullopt : std::optional(arguments[*position - 1]);
 }
 
-// Of all commands, only `cat` of a mounted file, and those that profiles have, give an output that can be known.
+// Without a System, only `cat` of a mounted file, and those that profiles have, give an output that can be known.
 Value Shell::output(const Node& commands) {
+  if (system_ != nullptr) return printedBy(commands);
   const bool isSimple = commands.children.size() == 1 && commands.children.front().kind == Node::Kind::Simple;
   const std::span<const Word> words = isSimple ? commands.children.front().words : std::span<const Word>();
   const std::string_view program =

@@ -1,5 +1,7 @@
 #include "shell/expressions.h"
 
+#include <algorithm>
+
 #include <fnmatch.h>
 
 #include "base/characters.h"
@@ -143,7 +145,7 @@ Truth TestReader::single(std::span<const Value> words) const {
   if (words.size() == 3) return compare(words[0], flat(words[1]), words[2]);
   if (words.size() > 3) return Truth::Maybe;
   if (first == "-z" || first == "-n") return first == "-z" ? isEmpty(words[1]) : negated(isEmpty(words[1]));
-  return isOneOf(first, {"-e", "-f", "-r"}) ? exists(words[1]) : Truth::Maybe;
+  return testFile(first, words[1]);
 }
 
 Truth TestReader::compare(const Value& left, const std::string& operation, const Value& right) const {

@@ -21,7 +21,7 @@ Value trimmed(const Value& text, std::string_view operation, const Value& patter
 struct TestReader {
   bool doubleBrackets;
   Budget& budget;
-  std::function<Truth(const Value&)> exists;
+  std::function<Truth(std::string_view operation, const Value& path)> testFile;
 
   Truth evaluate(std::span<const Value> words) const;
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "shell/system.h"
 #include "shell/value.h"
 #include "shell/variables.h"
 
@@ -38,6 +39,7 @@ class Host {
   virtual ~Host() = default;
   virtual Variables& variables() = 0;
   virtual Budget& budget() = 0;
+  virtual System* system() { return nullptr; }
   virtual int newBranch() = 0;
   virtual MountedFile open(const Value& path) = 0;
   virtual void run(const Argv& argv, const Circumstance& circumstance) = 0;

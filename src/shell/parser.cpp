@@ -1,5 +1,7 @@
 #include "shell/parser.h"
 
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 
@@ -72,10 +74,14 @@ Node Parser::command() {
   const Nested nested(*this);
   pay(2 * Budget::kWord);
   skipBlanks();
-  const bool outer = std::exchange(writesFile_, false);
+  std::vector<Node> outer = std::exchange(redirections_, {});
   Node node = compound();
   for (skipBlanks(); redirection();) skipBlanks();
-  return std::exchange(writesFile_, outer) ? around(Node::Kind::Diverted, std::move(node)) : std::move(node);
+  for (Node& redirected : std::exchange(redirections_, std::move(outer))) {
+    redirected.children.push_back(std::move(node));
+    node = std::move(redirected);
+  }
+  return node;
 }
 
 Node Parser::compound() {
@@ -208,7 +214,7 @@ Node Parser::doubleBrackets() {
 
 bool Parser::redirection() {
   std::string_view rest = rest_;
-  takeWhile(rest, isDigit);
+  const std::string_view stream = takeWhile(rest, isDigit);
   if (rest.starts_with("&>")) rest.remove_prefix(1);
   if (!startsWithOneOf(rest, {"<", ">"}) || startsWithOneOf(rest, {"<(", ">("})) return false;
   std::string_view operation;
@@ -219,7 +225,14 @@ bool Parser::redirection() {
   skipBlanks();
   if (!atWord()) reject("expected a file after " + std::string(operation));
   const Word target = word();
-  writesFile_ |= isOneOf(operation, {">", ">>", ">|"}) && !spelling(target).starts_with("/dev/");
+  using enum Node::Kind;
+  const bool writesFile = isOneOf(operation, {">", ">>", ">|"}) && !spelling(target).starts_with("/dev/");
+  const Node::Kind kind = writesFile ? Diverted : operation.starts_with('>') ? Silenced : Fed;
+  // One of each kind, so that a long list of them cannot make the tree deep.
+  if ((writesFile || isOneOf(stream, {"", "0", "1"})) && std::ranges::count(redirections_, kind, &Node::kind) == 0) {
+    pay(Budget::kWord);
+    redirections_.push_back({.kind = kind, .text = std::string(operation), .words = {target}});
+  }
   if (operation == "<<" || operation == "<<-") hereDocuments_.push_back({spelling(target), operation == "<<-"});
   return true;
 }

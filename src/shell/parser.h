@@ -67,7 +67,7 @@ class Parser {
   std::string_view rest_;
   Budget& budget_;
   int depth_;
-  bool writesFile_ = false;  // The command that is being read does.
+  std::vector<Node> redirections_;  // Of the command that is being read.
   std::vector<HereDocument> hereDocuments_;
   std::optional<Error> error_;
 };

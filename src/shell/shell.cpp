@@ -1,5 +1,7 @@
 #include "shell/shell.h"
 
+#include <algorithm>
+
 #include "base/characters.h"
 #include "base/text.h"
 #include "shell/expressions.h"
@@ -26,6 +28,7 @@ Shell::Shell(Host& host, Origin origin, const Circumstance& circumstance, bool i
     : host_(host),
       variables_(host.variables()),
       budget_(host.budget()),
+      system_(host.system()),
       origin_(std::move(origin)),
       circumstance_(circumstance),
       isProfile_(isProfile) {
@@ -60,11 +63,13 @@ Truth Shell::dispatch(const Node& node) {
       return negated(execute(node.children.front()));
     case Node::Kind::Pipeline:
     case Node::Kind::Subshell:
+      if (system_ != nullptr && node.children.size() > 1) return pipeline(node);
       for (const Node& child : node.children) diverting(&child != &node.children.back(), [&] { subshell(child); });
       break;
     case Node::Kind::Diverted:
-      diverting(true, [&] { status = execute(node.children.front()); });
-      break;
+    case Node::Kind::Silenced:
+    case Node::Kind::Fed:
+      return redirect(node);
     case Node::Kind::Background: {
       const bool was = std::exchange(circumstance_.background, true);
       subshell(node.children.front());
@@ -131,12 +136,16 @@ Truth Shell::ifClause(const Node& node) {
 
 // The body is followed once, and what it changes is unknown afterwards.
 void Shell::whileLoop(const Node& node) {
-  if (execute(node.children[0]) == Truth::No) return;
+  if (system_ != nullptr ? repeatWhileKnown(node) : execute(node.children[0]) == Truth::No) return;
   oneOf({[&] { leavable(Flow::Break, [&] { execute(node.children[1]); }); }, [] {}});
 }
 
 void Shell::forLoop(const Node& node) {
-  const Argv items = fields(node.words);
+  Argv items;
+  for (const Value& field : fields(node.words)) {
+    const auto matched = system_ != nullptr && mayBeSeveral(field) ? system_->glob(field, variables_) : std::nullopt;
+    std::ranges::copy(matched.value_or(Argv{field}), std::back_inserter(items));
+  }
   leavable(Flow::Break, [&] {
     for (const Value& item : items) {
       if (flow_ != Flow::Normal || !budget_.spend(costOf(item))) break;
@@ -216,7 +225,9 @@ void Shell::leavable(Flow exit, const Action& body) {
 }
 
 Truth Shell::test(const Argv& words, bool doubleBrackets) {
-  const auto exists = [this](const Value& path) {
+  const auto exists = [this](std::string_view operation, const Value& path) {
+    if (system_ != nullptr) return system_->test(operation, path, variables_);
+    if (!isOneOf(operation, {"-e", "-f", "-r"})) return Truth::Maybe;
     const MountedFile file = host_.open(path);
     if (file.state == MountedFile::State::Readable) return Truth::Yes;
     if (file.state == MountedFile::State::Absent) return Truth::No;

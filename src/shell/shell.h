@@ -55,6 +55,16 @@ class Shell {
   Truth evaluate(const Value& code, const Origin& source);
   Truth source(const Argv& arguments);
 
+  // What commands print and read, in streams.cpp. These are followed only on a System.
+  Truth redirect(const Node& node);
+  Truth pipeline(const Node& node);
+  Outcome capture(const Node& node, const std::optional<Value>& input);
+  Value printedBy(const Node& commands);
+  void print(const Value& text);
+  std::optional<Truth> imitate(const Argv& argv);
+  std::optional<Truth> readLine(const Argv& arguments);
+  bool repeatWhileKnown(const Node& loop);
+
   Argv fields(std::span<const Word> words);
   Value value(const Word& word);
   Value pattern(const Word& word);
@@ -69,6 +79,7 @@ class Shell {
   Host& host_;
   Variables& variables_;
   Budget& budget_;
+  System* system_;
   Origin origin_;
   Circumstance circumstance_;
   bool isProfile_;
@@ -77,6 +88,8 @@ class Shell {
   bool mayHaveLeft_ = false;  // Some branch left the enclosing loop or function.
   bool tookAsUnset_ = false;
   bool exportsAll_ = false;
+  bool isCapturing_ = false;
+  std::optional<Truth> returned_;  // By the branches of a function that have left it.
   std::map<std::string, const Node*, std::less<>> functions_;
   std::deque<Script> loaded_;  // Holds the functions that `eval` and `.` define.
   std::vector<std::pair<std::string, Variables::Slot>> shadowed_;

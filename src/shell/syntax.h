@@ -8,8 +8,7 @@
 #include "base/budget.h"
 #include "base/result.h"
 
-// The syntax of POSIX sh, and as much of bash as start scripts use. Here-documents, and where a redirection leads, are
-// left out.
+// The syntax of POSIX sh, and as much of bash as start scripts use. The text of a here-document is left out.
 namespace ergoguard::shell {
 
 struct Node;
@@ -42,7 +41,9 @@ struct Node {
     Not,         // children[0]
     Background,  // children[0]
     Subshell,    // children[0]
-    Diverted,    // children[0], whose output is redirected into a file
+    Diverted,    // children[0], whose output goes into the file words[0]
+    Silenced,    // children[0], whose output goes to a device or another stream
+    Fed,         // children[0], whose input is the file words[0] or, if `text` says so, that string or a here-document
     Simple,      // words, assignments included
     Test,        // [[ words ]]
     Arithmetic,  // ((text))

@@ -102,6 +102,7 @@ void Parser::dollar(Word& word, Quoting quoting) {
 Part Parser::braced(Quoting quoting) {
   Part part{.kind = Part::Kind::Parameter, .text = std::string(takeWhile(rest_, isNameCharacter)), .words = {{}}};
   if (part.text.empty()) part.text = takeSpecialName(rest_);
+  if (part.text == "BASH_SOURCE") take(rest_, "[0]");
   for (const std::string_view operation :
        {":-", ":=", ":+", ":?", "-", "=", "+", "?", "##", "#", "%%", "%", "[@]", "[*]"}) {
     if (part.operation.empty() && take(rest_, operation)) part.operation = operation;

@@ -34,7 +34,7 @@ struct Envelope {
 struct Decision {
   Route route;
   Envelope envelope;
-  std::unique_ptr<const kube::Workload> workload;  // The verdict points into it. Null where nothing was judged.
+  std::vector<kube::Workload> workloads;  // The verdict points into them. None where nothing was judged.
   policy::Verdict verdict;
   std::string patch;             // A JSON Patch, or empty.
   std::optional<Error> failure;  // Why the review could not be evaluated.

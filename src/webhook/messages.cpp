@@ -97,12 +97,12 @@ std::string denial(const Decision& decision) {
   std::set<std::string_view> rules;
   for (const PlacedFinding& error : errors) rules.insert(error.finding.rule);
   // The annotation is replaced whole.
-  const kube::StringMap& own =
-      decision.workload->isPod() ? decision.workload->pod.annotations : decision.workload->annotations;
+  const kube::StringMap& own = decision.workloads.front().isPod() ? decision.workloads.front().pod.annotations
+                                                                  : decision.workloads.front().annotations;
   for (const std::string_view id : split(kube::annotation(own, "ignore").value_or(""), ", \t\r\n")) {
     if (policy::findRule(id) != nullptr) rules.insert(id);
   }
-  const kube::Workload& workload = *decision.workload;
+  const kube::Workload& workload = decision.workloads.front();
   const std::string ids = fmt::format("{}", fmt::join(rules, ","));
   // The command is for pasting, so it is given only with names that the API server has accepted.
   const auto isPlain = [](std::string_view name) {

@@ -68,15 +68,16 @@ bool isWithinLimits(const Json& object) {
   return std::max(crowd.containers, crowd.strays) <= kMaxContainers;
 }
 
-std::unique_ptr<const kube::Workload> readObject(const Json& object, const Envelope& envelope,
-                                                 const config::Config& config, bool mayBeCrowded) {
+std::vector<kube::Workload> readObject(const Json& object, const Envelope& envelope, const config::Config& config,
+                                       bool mayBeCrowded) {
   if (!object) object.reject("is missing");
   if (const Json kind = object["kind"]; !kind) kind.reject("is missing");
-  if (mayBeCrowded && !isWithinLimits(object)) return nullptr;
-  std::optional<kube::Workload> workload = kube::readWorkload(object, config.customKinds);
-  if (!workload) return nullptr;
-  if (!envelope.namespaceName.empty()) workload->namespaceName = envelope.namespaceName;
-  return std::make_unique<const kube::Workload>(*std::move(workload));
+  if (mayBeCrowded && !isWithinLimits(object)) return {};
+  std::vector<kube::Workload> workloads = kube::readWorkloads(object, config.customKinds);
+  for (kube::Workload& workload : workloads) {
+    if (!envelope.namespaceName.empty()) workload.namespaceName = envelope.namespaceName;
+  }
+  return workloads;
 }
 
 }  // namespace
@@ -107,13 +108,14 @@ std::optional<Subject> readSubject(const Json& request, const JsonSize& size, Ro
   if (envelope.operation.empty()) request["operation"].reject("is missing");
   if (!concerns(route, envelope)) return std::nullopt;
   const bool mayBeCrowded = size.values > kMaxContainers;
-  auto workload = readObject(request["object"], envelope, config, mayBeCrowded);
-  if (!workload) return std::nullopt;
-  auto previous = isUpdate(envelope) ? readObject(request["oldObject"], envelope, config, mayBeCrowded) : nullptr;
-  const auto stage = stageOf(route.hook, envelope, *workload);
+  auto workloads = readObject(request["object"], envelope, config, mayBeCrowded);
+  if (workloads.empty()) return std::nullopt;
+  auto previous = isUpdate(envelope) ? readObject(request["oldObject"], envelope, config, mayBeCrowded)
+                                     : std::vector<kube::Workload>();
+  const auto stage = stageOf(route.hook, envelope, workloads.front());
   // Without the old Pod, an update would pass for a creation, and be injected.
-  if (!stage || (route.hook == Hook::Mutate && isUpdate(envelope) && !previous)) return std::nullopt;
-  return Subject{std::move(workload), std::move(previous), *stage};
+  if (!stage || (route.hook == Hook::Mutate && isUpdate(envelope) && previous.empty())) return std::nullopt;
+  return Subject{std::move(workloads), std::move(previous), *stage};
 }
 
 }  // namespace ergoguard::webhook

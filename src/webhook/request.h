@@ -20,9 +20,14 @@ Envelope readEnvelope(const Json& request);
 
 // What a review asks to have judged.
 struct Subject {
-  std::unique_ptr<const kube::Workload> workload;
-  std::unique_ptr<const kube::Workload> previous;  // Of an update.
+  std::vector<kube::Workload> workloads;  // Several only for a custom resource.
+  std::vector<kube::Workload> earlier;    // Of an update.
   policy::Stage stage;
+
+  const kube::Workload* previousOf(const kube::Workload& workload) const {
+    const auto found = std::ranges::find(earlier, workload.part, &kube::Workload::part);
+    return found == earlier.end() ? nullptr : &*found;
+  }
 };
 
 // Nothing for a request that the route leaves alone.

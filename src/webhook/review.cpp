@@ -76,8 +76,8 @@ struct Review {
 
   // False if lookups are under way.
   bool judge(Decision& decision, Subject& subject, const Json& request) {
-    const kube::Workload& workload = *subject.workload;
-    const kube::Workload* previous = subject.previous.get();
+    const kube::Workload& workload = subject.workloads.front();
+    const kube::Workload* previous = subject.previousOf(workload);
     decision.envelope.kind = workload.kind;
     decision.envelope.name = workload.name;
     if (route.hook == Hook::Mutate && previous != nullptr) {
@@ -87,14 +87,7 @@ struct Review {
     if (!inquiry) inquiry = lookups.inquire(workload, previous);
     if (inquiry && !inquiry->isOver()) return false;
     launch::Facts facts = inquiry ? inquiry->facts(workload, previous) : lookups.gather(workload, previous);
-    decision.verdict = policy::evaluate({.workload = workload,
-                                         .previous = previous,
-                                         .facts = facts,
-                                         .mode = route.mode,
-                                         .stage = subject.stage,
-                                         .isAbandoned = [this] { return isAbandoned = turn.hasClientLeft(); },
-                                         .today = today()},
-                                        config.policy);
+    decision.verdict = evaluate(workload, subject, facts);
     const auto wantsMounts = [&](const policy::ContainerVerdict& judged) { return mayUseMounts(judged, facts); };
     if (inquiry && std::ranges::any_of(decision.verdict.containers, wantsMounts) &&
         inquiry->addMounts(workload, previous)) {
@@ -102,17 +95,34 @@ struct Review {
     }
     if (inquiry && previous != nullptr && !consultRevisions(decision, subject, request)) return false;
     if (route.hook == Hook::Mutate) setPatch(decision, patchFor(request["object"], workload.pod, decision.verdict));
-    decision.workload = std::move(subject.workload);
+    // A custom resource's further parts are judged on the facts of its first.
+    for (const kube::Workload& part : std::span(subject.workloads).subspan(1)) {
+      policy::Verdict more = evaluate(part, subject, facts);
+      decision.verdict.denied |= more.denied;
+      std::ranges::move(more.containers, std::back_inserter(decision.verdict.containers));
+    }
+    decision.workloads = std::move(subject.workloads);
     decision.failedLookups = std::move(facts.failedLookups);
     return true;
   }
 
+  policy::Verdict evaluate(const kube::Workload& workload, const Subject& subject, const launch::Facts& facts) {
+    return policy::evaluate({.workload = workload,
+                             .previous = subject.previousOf(workload),
+                             .facts = facts,
+                             .mode = route.mode,
+                             .stage = subject.stage,
+                             .isAbandoned = [this] { return isAbandoned = turn.hasClientLeft(); },
+                             .today = today()},
+                            config.policy);
+  }
+
   // For an update that has been judged. False if the lookup is under way.
   bool consultRevisions(Decision& decision, const Subject& subject, const Json& request) const {
-    const kube::Workload& workload = *subject.workload;
+    const kube::Workload& workload = subject.workloads.front();
     const Json old = request["oldObject"];
     if (subject.stage == policy::Stage::Resize) {
-      return !hasJvm(decision.verdict) || !lacksOriginalLimits(subject.previous->pod) ||
+      return !hasJvm(decision.verdict) || !lacksOriginalLimits(subject.earlier.front().pod) ||
              !inquiry->addRevision(workload, [&] { return lookup::revisionThatMade(workload, old); });
     }
     if (!decision.verdict.denied) return true;

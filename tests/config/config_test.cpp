@@ -21,7 +21,7 @@ customKinds: [{group: example.com, kind: Worker, podTemplate: spec.worker.templa
   EXPECT_THAT(config.policy.node, testing::FieldsAre(4, 16 * kGi, jvm::Cgroup::V1, jvm::CpuWeight::Quadratic, false));
   EXPECT_THAT(config.policy.stated, testing::FieldsAre(true, true, true));
   EXPECT_EQ(config.policy.severities.at("default-heap"), policy::Severity::Off);
-  EXPECT_THAT(config.customKinds.at(0).path, testing::ElementsAre("spec", "worker", "template"));
+  EXPECT_EQ(config.customKinds.at(0).podTemplate, "spec.worker.template");
 }
 
 TEST(Config, TheBundledExampleLoads) {

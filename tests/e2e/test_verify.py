@@ -89,8 +89,13 @@ Maximum heap        256Mi     1Gi        differs
 Parallel workers    -         4
 Concurrent workers  -         1
 
+Memory
+  #############==---                                |
+  # heap 1Gi   = the rest, likely 198Mi   - up to 471Mi   | limit 4Gi
+
 Likely cause
-  it sees 1 CPU and 1Gi, not 4 and 4Gi: the Pod has other limits than this manifest
+  it sees 1 CPU and 1Gi, not 4 and 4Gi: the Pod has other limits than this manifest, \
+or was resized since the JVM started
 
 Collections
   N young, 0 mixed, 1 full
@@ -115,7 +120,8 @@ def test_names_the_cause_of_each_planted_mismatch(verify, gc_log):
         (verify(gc_log("25.0.2", LARGE, "-XX:+UseParallelGC"), "25.0.2", LARGE),
          "an option that the manifest does not show picks Parallel"),
         (verify(flags, "25.0.2", SMALL),
-         "the figures fit 4Gi and 4 CPUs: the Pod may have other limits than this manifest"),
+         "the figures fit 4Gi and 4 CPUs: the Pod may have other limits than this manifest, or have been resized since "
+         "the JVM started"),
         (verify(output_of("17.0.18", SMALL, "-XX:+Typo"), "17.0.18", SMALL),
          "an option that the manifest does not show, or that ergoguard does not know, stops it"),
     ]

@@ -15,11 +15,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (error.line < 1 || error.cause.empty()) std::abort();
   };
   const auto onDocument = [&](const YamlNode& root) {
-    std::optional<kube::Workload> workload;
+    std::vector<kube::Workload> workloads;
     const Result<void> read =
-        readNode(reader, root, [&](const Json& object) { workload = kube::readWorkload(object, {}); });
+        readNode(reader, root, [&](const Json& object) { workloads = kube::readWorkloads(object, {}); });
     if (!read) return onError(read.error());
-    if (workload) policy::evaluate({.workload = *workload, .facts = {}, .mode = policy::Mode::Inject}, settings);
+    for (const kube::Workload& workload : workloads)
+      policy::evaluate({.workload = workload, .facts = {}, .mode = policy::Mode::Inject}, settings);
   };
   parseYaml({reinterpret_cast<const char*>(data), size}, onDocument, onError);
   return 0;

@@ -60,7 +60,7 @@ class RevisionsTest : public testing::Test {
     if (!lookups) lookups = Lookups::create(settings).value();
     JsonReader reader;
     const std::vector<Json> both = reader.parse(json::array({object, old}).dump()).value().items();
-    const kube::Workload workload = kube::readWorkload(both[0], {}).value();
+    const kube::Workload workload = kube::readWorkloads(both[0], {}).at(0);
     const std::unique_ptr<Inquiry> inquiry = lookups->inquire(workload, nullptr);
     inquiry->addRevision(workload, [&] {
       return both[1] ? revisionReturnedTo(workload, both[0], both[1]) : revisionThatMade(workload, both[0]);

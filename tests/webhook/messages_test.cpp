@@ -13,10 +13,10 @@ using testing::ElementsAre;
 Decision decisionWith(const std::vector<std::pair<std::string, std::vector<policy::Finding>>>& containers) {
   kube::Workload workload{.kind = "Pod"};
   for (const auto& [name, findings] : containers) workload.pod.containers.push_back({.name = name});
-  Decision decision{.workload = std::make_unique<const kube::Workload>(workload)};
+  Decision decision{.workloads = {workload}};
   for (std::size_t index = 0; index < containers.size(); ++index) {
     decision.verdict.containers.push_back(
-        {.container = &decision.workload->pod.containers[index], .findings = containers[index].second});
+        {.container = &decision.workloads[0].pod.containers[index], .findings = containers[index].second});
   }
   return decision;
 }
@@ -50,13 +50,12 @@ TEST(Messages, ADenialTakesTheErrorsAndLeavesTheWarnings) {
 TEST(Messages, TheWayOutIsACommandOnlyForWhatExistsUnderPlainNames) {
   const auto wayOut = [](const std::string& operation, const std::string& name) {
     Decision decision = decisionWith({{"a", {{"serial-fallback", Severity::Error, "grave", {"fix"}}}}});
-    const auto containers =
-        std::exchange(decision.workload, std::make_unique<const kube::Workload>(kube::Workload{
-                                             .group = "apps",
-                                             .kind = "Deployment",
-                                             .namespaceName = "shop",
-                                             .name = name,
-                                             .annotations = {{"ergoguard.io/ignore", "heap-shrink, $(nonsense)"}}}));
+    const auto containers = std::exchange(
+        decision.workloads[0], (kube::Workload{.group = "apps",
+                                               .kind = "Deployment",
+                                               .namespaceName = "shop",
+                                               .name = name,
+                                               .annotations = {{"ergoguard.io/ignore", "heap-shrink, $(nonsense)"}}}));
     decision.envelope.operation = operation;
     return denial(decision);
   };

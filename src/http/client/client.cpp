@@ -64,6 +64,8 @@ tl::unexpected<Failure> failureOf(httplib::Error error, const Budget& budget) {
   switch (error) {
     case httplib::Error::Connection:
       return failed("cannot connect");
+    case httplib::Error::ProxyConnection:
+      return failed("the proxy refused the connection");
     case httplib::Error::SSLConnection:
       return failed("the TLS handshake failed", Failure::Kind::Handshake);
     case httplib::Error::SSLServerVerification:
@@ -76,7 +78,11 @@ tl::unexpected<Failure> failureOf(httplib::Error error, const Budget& budget) {
 }
 
 std::unique_ptr<httplib::ClientImpl> clientFor(const Origin& origin, const Trust& trust) {
-  if (!origin.tls) return std::make_unique<httplib::ClientImpl>(origin.host, origin.port);
+  if (!origin.tls) {
+    auto plain = std::make_unique<httplib::ClientImpl>(origin.host, origin.port);
+    if (origin.host.starts_with('/')) plain->set_address_family(AF_UNIX);
+    return plain;
+  }
   auto client = std::make_unique<httplib::SSLClient>(origin.host, origin.port);
   client->load_ca_cert_store("\n", 1);  // Given no text of its own, httplib adds the system's CAs to the store.
   SSL_CTX_set1_cert_store(static_cast<SSL_CTX*>(client->tls_context()), trust.get());
@@ -104,6 +110,7 @@ tl::expected<std::string, Failure> receiveBody(httplib::ClientImpl::StreamHandle
 Response headOf(const httplib::Response& response) {
   Response head{.status = response.status,
                 .location = response.get_header_value("Location"),
+                .retryAfterSeconds = parseInteger(response.get_header_value("Retry-After")).value_or(0),
                 .contentDigest = response.get_header_value("Docker-Content-Digest")};
   const auto [first, last] = response.headers.equal_range("WWW-Authenticate");
   for (auto header = first; header != last; ++header) head.challenges.push_back(header->second);
@@ -141,7 +148,9 @@ Result<Trust> trustBesideSystem(const std::string& pem) {
 }
 
 Outcome send(const Request& request, const Trust& trust, const Budget& budget) {
-  const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(budget.deadline - Clock::now());
+  constexpr std::chrono::milliseconds kLongestSilence = std::chrono::minutes(2);
+  const auto timeout =
+      std::min(std::chrono::ceil<std::chrono::milliseconds>(budget.deadline - Clock::now()), kLongestSilence);
   if (budget.isSpent()) return failed("timed out");
   auto loan = std::make_unique<Loan>(budget.memory->transit);
   const std::unique_ptr<httplib::ClientImpl> client = clientFor(request.url.origin, trust);
@@ -149,6 +158,10 @@ Outcome send(const Request& request, const Trust& trust, const Budget& budget) {
   Watchdog watchdog(budget, *loan);
   client->set_socket_options([&](int socket) { watchdog.watch(socket); });
   client->set_tcp_nodelay(true);
+  if (request.proxy && request.proxy->serves(request.url.origin)) {
+    client->set_proxy(request.proxy->origin.host, request.proxy->origin.port);
+    if (!request.proxy->user.empty()) client->set_proxy_basic_auth(request.proxy->user, request.proxy->password);
+  }
   client->set_connection_timeout(timeout);
   client->set_read_timeout(timeout);
   client->set_write_timeout(timeout);
@@ -158,12 +171,17 @@ Outcome send(const Request& request, const Trust& trust, const Budget& budget) {
                               {"Connection", "close"},
                               {"User-Agent", "ergoguard"}};
   if (!request.authorization.empty()) headers.emplace("Authorization", request.authorization);
+  headers.insert(request.headers.begin(), request.headers.end());
   // Get() would re-encode the query, and so break the signed URLs that registries redirect to.
-  stream = client->open_stream(request.method, request.url.target, {}, headers);
+  stream = client->open_stream(request.method, request.url.target, {}, headers, request.body, request.contentType);
   if (!stream.is_valid()) return failureOf(stream.error, budget);
 
   Response response = headOf(*stream.response);
   if (response.status != httplib::OK_200 || request.method == "HEAD") return response;
+  if (request.consume) {
+    request.consume([&](std::span<char> buffer) { return stream.read(buffer.data(), buffer.size()); });
+    return response;
+  }
   return receiveBody(stream, budget, *loan).map([&](std::string body) {
     response.loan = std::move(loan);
     response.body = std::move(body);

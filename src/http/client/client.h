@@ -9,7 +9,9 @@
 
 #include <openssl/types.h>
 
+#include "base/files.h"
 #include "base/result.h"
+#include "http/client/proxy.h"
 #include "http/memory_budget.h"
 #include "http/url.h"
 
@@ -36,12 +38,18 @@ struct Request {
   Url url;
   std::string accept = "*/*";
   std::string authorization;
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string body;
+  std::string contentType;
+  std::optional<Proxy> proxy;
+  std::function<void(const ByteSource&)> consume;  // Is given the body of a 200, of any size, as it arrives.
 };
 
 struct Response {
   int status = 0;
   std::string body;  // Read only from a GET with status 200.
   std::string location;
+  std::int64_t retryAfterSeconds = 0;
   std::string contentDigest;
   std::vector<std::string> challenges;  // WWW-Authenticate.
   std::unique_ptr<Loan> loan;           // For the body.

@@ -29,7 +29,11 @@
            redis, valkey, memcached, postgres, postgresql, pgbouncer, mysql, mariadb, mongo, mongodb, rabbitmq, etcd,
            fluent-bit, fluentd, filebeat, metricbeat, promtail, kibana, opensearch-dashboards, grafana, prometheus,
            opentelemetry-collector*, jaeger-agent, datadog/agent, k8s-sidecar, configmap-reload, git-sync, kubectl,
-           curl, aws-cli, hashicorp/vault, os-shell, bitnami-shell, minideb, pause]
+           curl, aws-cli, hashicorp/vault, os-shell, bitnami-shell, minideb, pause, coredns, kube-proxy, kube-apiserver,
+           kube-scheduler, kube-controller-manager, kube-state-metrics, metrics-server, node-exporter, alertmanager,
+           external-dns, external-secrets, cert-manager-*, argocd, ingress-nginx/controller, calico/node, cilium,
+           fluxcd/helm-controller, fluxcd/kustomize-controller, fluxcd/notification-controller,
+           fluxcd/source-controller, ergoguard]
   commands: [kafka_exporter_run.sh, '*stunnel_run.sh']
 - name: native
   runtime: native

@@ -138,3 +138,9 @@
       for ones in 0 1 2 3 4 5 6 7 8 9; do options="$options $(printenv SPARK_JAVA_OPT_$tens$ones)"; done
     done
     java $options -Xms$SPARK_EXECUTOR_MEMORY -Xmx$SPARK_EXECUTOR_MEMORY
+- name: spark-operator
+  optionsVariables: [SPARK_OPTIONS]
+  outsideHeap: 421Mi
+  script: |
+    case $SPARK_OPTIONS in *-Xmx*) refuse "Spark refuses an -Xmx among its Java options" "move the size to memory" ;; esac
+    java $SPARK_OPTIONS -Xmx$SPARK_MEMORY

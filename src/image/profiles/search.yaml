@@ -25,15 +25,21 @@
            elasticsearch/elasticsearch-wolfi, elasticsearch]
   commands: [bin/elasticsearch]
   variables: [ES_JAVA_OPTS]
-  # A node that holds no data gets another share, and an operator keeps the roles where they cannot be read.
+  # The share follows the node's roles, which a mounted file may hide.
   script: |
     unset JAVA_TOOL_OPTIONS
     settings=/usr/share/elasticsearch/config/elasticsearch.yml
-    case $(printenv node.roles) in '' | *data*) mi=$ERGOGUARD_MEMORY_LIMIT ;; *) mi= ;; esac
+    mi=$ERGOGUARD_MEMORY_LIMIT
     if [ -f $settings ] || [ -f /mnt/elastic-internal/elasticsearch-config/elasticsearch.yml ]; then mi=; fi
     case $ES_JAVA_OPTS in *-Xm[sx]* | *HeapSize=*) mi= ;; esac
     if [ -n "$mi" ]; then
-      mi=$((mi < 1073741824 ? mi * 4 / 10485760 : mi / 2097152))
+      case $(printenv node.roles) in
+        master | 'master remote_cluster_client' | 'remote_cluster_client master') mi=$((mi * 6 / 10485760)) ;;
+        ml | 'ml remote_cluster_client' | 'remote_cluster_client ml')
+          mi=$(((mi < 17179869184 ? mi * 4 : mi + 51539607552) / 10485760)) ;;
+        *data* | ingest* | remote_cluster_client | '') mi=$((mi < 1073741824 ? mi * 4 / 10485760 : mi / 2097152)) ;;
+        *) exec java -XX:+UseG1GC $ES_JAVA_OPTS ;;
+      esac
       mi=$((mi < 128 ? 128 : mi > 31744 ? 31744 : mi))
     fi
     java -XX:+UseG1GC $ES_JAVA_OPTS ${mi:+-Xms${mi}m -Xmx${mi}m}

@@ -26,5 +26,8 @@ extern const Rule kHeapOverRequest;
 extern const Rule kOptionsUnreadable;
 extern const Rule kImageDecides;
 extern const Rule kLookupFailed;
+extern const Rule kOomKilled;
+extern const Rule kMissedInjection;
+extern const Rule kObservedDiffers;
 
 }  // namespace ergoguard::policy

@@ -51,6 +51,7 @@ const Rule kCollectorChange = {
         "Name the collector that you want, so that it no longer depends on the size. A resize cannot change env, so "
         "edit the template.",
     .trustsAssumptions = true,
+    .decider = Decider::Size,
 };
 
 }  // namespace ergoguard::policy

@@ -39,6 +39,7 @@ const Rule kConcurrentGcStarved = {
         "behind, and threads stall on allocation for longer than G1 would have paused.",
     .example = "ZGC collects while the application runs, and has only 1 CPU for both",
     .remedy = "Allow more CPU, or use G1.",
+    .decider = Decider::Cpu,
 };
 
 }  // namespace ergoguard::policy

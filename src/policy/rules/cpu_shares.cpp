@@ -35,6 +35,7 @@ const Rule kCpuShares = {
         "container runtime's weight formula. For Jobs and init containers this is info.",
     .example = "JDK 8 counts the CPU request of 250m as 1 CPU",
     .remedy = "State the count with -XX:ActiveProcessorCount, set a CPU limit, or update the JDK.",
+    .decider = Decider::Cpu,
 };
 
 }  // namespace ergoguard::policy

@@ -62,6 +62,7 @@ const Rule kHeapExceedsLimit = {
         "unless resizePolicy restarts the container.",
     .example = "the 2Gi heap from -Xmx2g in JAVA_TOOL_OPTIONS is at or above the memory limit of 1Gi",
     .remedy = "Size the heap as a share of the limit, or raise the limit. In place of a resize, edit the template.",
+    .decider = Decider::Options,
 };
 
 }  // namespace ergoguard::policy

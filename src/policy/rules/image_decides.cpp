@@ -12,9 +12,10 @@ Observations checkImageDecides(const Situation& situation) {
   const std::string what = heap && collector ? "the heap and the collector are"
                            : heap            ? "the heap is"
                                              : "the collector is";
-  return {{.message = fmt::format("{} not judged: {}", what, heap ? launch.heap.why : launch.collector.why),
-           .remedy = {"describe the image in a profile of your own, and name that in ergoguard.io/profile"},
-           .topic = what}};
+  return {
+      {.message = fmt::format("{} not judged: {}", what, heap ? launch.heap.why : launch.collector.why),
+       .remedy = {"give the image a profile with ergoguard inspect", {"write one and name it in ergoguard.io/profile"}},
+       .topic = what}};
 }
 
 }  // namespace

@@ -54,6 +54,7 @@ const Rule kJvmWillNotStart = {
         "of 512m, which is half a byte. A flag that ergoguard does not know is never reported.",
     .example = "the JVM will not start: the memory limit \"512m\" is in thousandths of a byte; did you mean 512Mi?",
     .remedy = "Each finding names the option to remove or rewrite for the JDK in question.",
+    .decider = Decider::Options,
 };
 
 }  // namespace ergoguard::policy

@@ -45,6 +45,7 @@ const Rule kMemoryOvercommitted = {
         "initial heap, and a cap far above any node as none.",
     .example = "heap 3Gi + direct memory 2Gi come to 5Gi, above the memory limit of 4Gi",
     .remedy = "Lower the heap or a cap, or raise the limit.",
+    .decider = Decider::Options,
 };
 
 }  // namespace ergoguard::policy

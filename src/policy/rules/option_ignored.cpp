@@ -51,6 +51,7 @@ const Rule kOptionIgnored = {
         "the JVM does another.",
     .example = "JAVA_OPTS has no effect: the command does not pass it on",
     .remedy = "Move the options to a variable that reaches the JVM, or remove the one that loses.",
+    .decider = Decider::Options,
 };
 
 }  // namespace ergoguard::policy

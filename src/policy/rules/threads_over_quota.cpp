@@ -44,6 +44,7 @@ const Rule kThreadsOverQuota = {
         "every thread until the next one, in the middle of a pause.",
     .example = "-XX:ActiveProcessorCount=8 in JAVA_TOOL_OPTIONS is above the CPU limit of 2, which invites throttling",
     .remedy = "Lower the count or raise the limit. If the count is there to get G1, -XX:+UseG1GC does that alone.",
+    .decider = Decider::Options,
 };
 
 }  // namespace ergoguard::policy

@@ -37,6 +37,7 @@ const Rule kWorkersDrop = {
         "Check pause times at the new size, or keep more CPU. More workers than the limit allows only get the "
         "container throttled.",
     .absorbedBy = "collector-change",
+    .decider = Decider::Cpu,
 };
 
 }  // namespace ergoguard::policy

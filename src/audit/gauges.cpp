@@ -1,0 +1,64 @@
+#include "audit/gauges.h"
+
+#include <prometheus/gauge.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+namespace ergoguard::audit {
+namespace {
+
+prometheus::Family<prometheus::Gauge>& gaugesIn(prometheus::Registry& registry, const std::string& name,
+                                                const std::string& help) {
+  return prometheus::BuildGauge().Name("ergoguard_audit_" + name).Help(help).Register(registry);
+}
+
+std::string fleetGauges(const check::Report& report) {
+  prometheus::Registry registry;
+  auto& jvms = gaugesIn(registry, "jvms", "JVM containers, counted once for each workload.");
+  auto& findings = gaugesIn(registry, "findings", "Findings that stand.");
+  for (const check::Row& row : report.rows) {
+    if (row.folded || !row.verdict.launch.isJvm()) continue;
+    const std::optional<jvm::Collector> collector = row.collector();
+    jvms.Add({{"namespace", row.manifest->workload.namespaceName},
+              {"collector", std::string(collector ? toString(*collector) : "unknown")}})
+        .Increment();
+  }
+  report.forEachFinding([&](const check::Row&, const policy::Finding& finding) {
+    findings.Add({{"rule", std::string(finding.rule)}, {"severity", std::string(toString(finding.severity))}})
+        .Increment();
+  });
+  gaugesIn(registry, "unchecked", "What could not be listed or queried.")
+      .Add({})
+      .Set(static_cast<double>(report.unchecked.size()));
+  return prometheus::TextSerializer().Serialize(registry.Collect());
+}
+
+}  // namespace
+
+Result<void> Gauges::listen(const std::string& address) {
+  record(nullptr);
+  http::Service service{.method = "GET"};
+  service.handlers["/healthz"] = [](std::string_view, http::Turn&) { return http::Reply{"ok\n"}; };
+  service.handlers["/metrics"] = [this](std::string_view, http::Turn&) {
+    const std::lock_guard lock(mutex_);
+    return http::Reply{text_, "text/plain; version=0.0.4; charset=utf-8"};
+  };
+  return http::parseAddress(address)
+      .and_then([&](const http::Address& parsed) { return http::Listener::start(parsed, std::move(service)); })
+      .map([&](std::unique_ptr<http::Listener> started) { listener_ = std::move(started); });
+}
+
+void Gauges::record(const check::Report* report) {
+  if (report != nullptr) {
+    fleet_ = fleetGauges(*report);
+    lastSuccess_ = std::time(nullptr);
+  }
+  prometheus::Registry registry;
+  gaugesIn(registry, "last_success_timestamp_seconds", "When an audit last ended well, or 0.")
+      .Add({})
+      .Set(static_cast<double>(lastSuccess_));
+  const std::lock_guard lock(mutex_);
+  text_ = fleet_ + prometheus::TextSerializer().Serialize(registry.Collect());
+}
+
+}  // namespace ergoguard::audit

@@ -1,0 +1,169 @@
+#include "audit/jvm_metrics.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "image/jdk_estimate.h"
+#include "jvm/numbers.h"
+
+namespace ergoguard::audit {
+namespace {
+
+using Key = Observations::key_type;
+using Pools = std::map<std::string, double>;
+
+// As the Prometheus Operator, older scrape configs and OpenTelemetry name them.
+constexpr std::array kNamespaceLabels = {"namespace", "kubernetes_namespace", "k8s_namespace_name"};
+constexpr std::array kPodLabels = {"pod", "kubernetes_pod_name", "k8s_pod_name"};
+constexpr std::array kContainerLabels = {"container", "k8s_container_name"};
+constexpr std::array kPoolLabels = {"id", "pool", "jvm_memory_pool_name"};
+
+// Each is a pattern for the metrics that mean the same. The heap's pools are told by their names.
+constexpr std::string_view kPoolMax =
+    "jvm_memory_max_bytes|jvm_memory_pool_bytes_max|jvm_memory_pool_max_bytes|jvm_memory_limit_bytes";
+constexpr std::string_view kPoolUsed = "jvm_memory_used_bytes|jvm_memory_pool_bytes_used|jvm_memory_pool_used_bytes";
+constexpr std::string_view kPoolAfterGc =
+    "jvm_gc_live_data_size_bytes|jvm_memory_pool_collection_used_bytes|jvm_memory_used_after_last_gc_bytes";
+
+constexpr std::array<std::pair<std::string_view, jvm::Collector>, 9> kOldPools = {
+    {{"G1 Old Gen", jvm::Collector::G1},
+     {"Tenured Gen", jvm::Collector::Serial},
+     {"PS Old Gen", jvm::Collector::Parallel},
+     {"CMS Old Gen", jvm::Collector::CMS},
+     {"ZHeap", jvm::Collector::Z},
+     {"ZGC Old Generation", jvm::Collector::Z},
+     {"Shenandoah", jvm::Collector::Shenandoah},
+     {"Shenandoah Old Gen", jvm::Collector::Shenandoah},
+     {"Epsilon Heap", jvm::Collector::Epsilon}}};
+
+std::string firstLabel(const Sample& sample, std::span<const char* const> names) {
+  for (const char* name : names) {
+    if (const auto label = sample.labels.find(name); label != sample.labels.end()) return label->second;
+  }
+  return "";
+}
+
+bool isHeapPool(std::string_view pool) {
+  return !pool.empty() && !contains(pool, "Code") && !contains(pool, "Metaspace") && !contains(pool, "Class");
+}
+
+double sumOfHeap(const Pools& pools) {
+  double sum = 0;
+  for (const auto& [pool, bytes] : pools) sum += isHeapPool(pool) ? bytes : 0;
+  return sum;
+}
+
+void readHeap(const Pools& maxima, launch::Observed& observed) {
+  const auto* old =
+      std::ranges::find_if(kOldPools, [&](const auto& one) { return maxima.contains(std::string(one.first)); });
+  if (old == kOldPools.end()) return;
+  observed.gc = old->second;
+  double bytes = maxima.at(std::string(old->first));
+  // These split the heap for good, and report one of their two survivor spaces.
+  if (old->second == jvm::Collector::Serial || old->second == jvm::Collector::Parallel ||
+      old->second == jvm::Collector::CMS) {
+    for (const auto& [pool, most] : maxima)
+      bytes += contains(pool, "Eden") ? most : contains(pool, "Survivor") ? 2 * most : 0;
+  }
+  observed.maxHeapBytes = std::llround(bytes / kMi) * kMi;
+}
+
+// Micrometer gives one figure, with no pool. Young collections alone leave the old pool's at nothing.
+std::optional<std::int64_t> liveHeapOf(const Pools& afterGc) {
+  const auto isThere = [&](const auto& old) { return afterGc.contains(std::string(old.first)); };
+  if (!afterGc.contains("") && std::ranges::none_of(kOldPools, isThere)) return std::nullopt;
+  return std::llround(std::max(sumOfHeap(afterGc), afterGc.contains("") ? afterGc.at("") : 0));
+}
+
+class Observer {
+ public:
+  Observer(Prometheus& prometheus, const std::string& space, std::chrono::seconds window)
+      : prometheus_(prometheus), space_(JsonWriter().text(space).finish()), window_(window.count()) {}
+
+  Result<Observations> run() {
+    const std::string peak = fmt::format("max_over_time(@[{}s])", window_);
+    const auto maxima = ask("@", kPoolMax);
+    const auto used = ask(peak, kPoolUsed);
+    const auto afterGc = ask(peak, kPoolAfterGc);
+    const auto versions = ask("@", "jvm_info|jvm_runtime_info", std::array{"version"});
+    const auto ages = ask(
+        fmt::format("time() - min_over_time(timestamp(@)[{}s:{}s])", window_, std::max<std::int64_t>(window_ / 200, 1)),
+        kPoolUsed);
+    // The working set also counts files in the page cache, so it is only for want of the other.
+    const auto resident =
+        ask(peak, "container_memory_rss|container_memory_working_set_bytes", std::array<const char*, 0>{});
+    const auto kills =
+        ask(fmt::format("increase(@[{}s])", window_), "container_oom_events_total", std::array<const char*, 0>{});
+    if (failure_) return fail(*failure_);
+
+    Observations all;
+    for (const auto& [key, pools] : maxima) readHeap(pools, all[key]);
+    for (const auto& [key, one] : versions) {
+      const auto jdk = image::jdkOfConfig({.env = {{"JAVA_VERSION", one.begin()->first}}});
+      if (jdk) all[key].jdk = jdk->oldest;
+    }
+    for (const auto& [key, pools] : ages) {
+      for (const auto& [pool, seconds] : pools) all[key].days = std::max(all[key].days, seconds / 86'400);
+    }
+    for (const auto& [key, pools] : afterGc) all[key].liveHeapBytes = liveHeapOf(pools);
+    for (const auto& [key, pools] : used) readOutsideHeap(key, pools, resident, all[key]);
+    for (const auto& [key, count] : kills)
+      all[key].oomKills = static_cast<int>(std::min(std::round(count.begin()->second), 1e6));
+    return all;
+  }
+
+ private:
+  // The heap is resident as far as it was ever used. A sample misses some peaks, which errs towards more outside it.
+  static void readOutsideHeap(const Key& key, const Pools& used, const std::map<Key, Pools>& resident,
+                              launch::Observed& observed) {
+    double most = 0;
+    for (auto one = resident.lower_bound(key); one != resident.end() && one->first.first == key.first; ++one) {
+      if (!one->first.second.empty() && (key.second.empty() || one->first == key))
+        most = std::max(most, one->second.begin()->second);
+    }
+    double nonHeap = 0;
+    for (const auto& [pool, bytes] : used)
+      nonHeap += pool.empty() || isHeapPool(pool) || contains(pool, "Class") ? 0 : bytes;
+    const double heap = std::min(sumOfHeap(used), static_cast<double>(observed.maxHeapBytes.value_or(jvm::kHugeBytes)));
+    if (most > 0 && heap > 0) observed.outsideHeapBytes = std::llround(std::max(most - heap, nonHeap) / kMi) * kMi;
+  }
+
+  // `form` with each metric in place of the @, by container and by one more label.
+  std::map<Key, Pools> ask(const std::string& form, std::string_view metrics,
+                           std::span<const char* const> detail = kPoolLabels) {
+    std::vector<std::string> labels(kPodLabels.begin(), kPodLabels.end());
+    labels.insert(labels.end(), kContainerLabels.begin(), kContainerLabels.end());
+    labels.insert(labels.end(), detail.begin(), detail.end());
+    std::vector<std::string> terms;
+    for (const std::string_view metric : split(metrics, "|")) {
+      for (const char* label : kNamespaceLabels)
+        terms.push_back(fmt::format("({})", replaceAll(form, "@", fmt::format("{}{{{}={}}}", metric, label, space_))));
+    }
+    const Result<std::vector<Sample>> samples =
+        failure_ ? fail(*failure_)
+                 : prometheus_.query(fmt::format("max by ({}) ({})", join(labels, ","), join(terms, " or ")));
+    if (!samples) failure_ = samples.error();
+    std::map<Key, Pools> found;
+    for (const Sample& sample : samples.value_or(std::vector<Sample>())) {
+      double& value =
+          found[{firstLabel(sample, kPodLabels), firstLabel(sample, kContainerLabels)}][firstLabel(sample, detail)];
+      value = std::max(value, sample.value);
+    }
+    return found;
+  }
+
+  Prometheus& prometheus_;
+  std::string space_;
+  std::int64_t window_;
+  std::optional<Error> failure_;
+};
+
+}  // namespace
+
+Result<Observations> observeNamespace(Prometheus& prometheus, const std::string& space, std::chrono::seconds window) {
+  return Observer(prometheus, space, window).run();
+}
+
+}  // namespace ergoguard::audit

@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+
+#include "audit/gauges.h"
+#include "audit/inventory.h"
+#include "audit/publisher.h"
+#include "audit/sizes.h"
+#include "base/units.h"
+#include "check/check.h"
+#include "cli/command.h"
+#include "cli/judge_flags.h"
+#include "cli/progress.h"
+#include "cli/report_flags.h"
+
+namespace ergoguard::cli {
+namespace {
+
+struct AuditFlags {
+  PolicyFlags policy;
+  ReportFlags report;
+  audit::ApiSettings api;
+  audit::PrometheusSettings prometheus;
+  std::vector<std::string> namespaces;
+  std::string defaultMode = "warn";
+  std::chrono::seconds leastData = std::chrono::hours(24);
+  std::chrono::seconds every{0};
+  std::string metricsAddress;
+};
+
+class Auditor {
+ public:
+  using Use = std::function<ExitStatus(const check::Report&)>;
+
+  Auditor(const AuditFlags& flags, const Console& console) : flags_(flags), console_(console) {}
+
+  // The config is read anew each time.
+  Result<ExitStatus> runOnce(const Use& use) {
+    const Result<config::Config> config = loadConfig(flags_.policy.config);
+    Result<check::Judge> judge =
+        config.and_then([&](const config::Config& read) { return setUpJudge(flags_.policy, read, console_); });
+    if (!judge) return fail(judge.error());
+    audit::Prometheus prometheus;
+    const bool hasMetrics = !flags_.prometheus.url.empty();
+    if (const Result<void> opened = hasMetrics ? prometheus.open(flags_.prometheus) : Result<void>(); !opened)
+      return fail(opened.error());
+    audit::ApiSettings access = flags_.api;
+    access.inPod = config->lookups.cluster;
+    const Result<std::unique_ptr<audit::Api>> api = audit::Api::connect(access);
+    if (!api) return fail(api.error());
+
+    Result<audit::Inventory> inventory =
+        takeInventory(**api, {flags_.namespaces, policy::parseMode(flags_.defaultMode).value(), {config->customKinds}});
+    if (!inventory) return fail(inventory.error());
+    if (hasMetrics) addObservations(prometheus, flags_.prometheus.window, inventory->manifests);
+    check::Report report = check::checkManifests(*judge, inventory->manifests, {});
+    report.isOfCluster = true;
+    report.previewedMode = policy::parseMode(flags_.policy.mode);
+    report.references = std::move(inventory->references);
+    audit::addRecommendations(report, flags_.leastData);
+    if (access.mayWrite)
+      std::ranges::move(publisher_.publish(**api, report, flags_.namespaces), std::back_inserter(report.notes));
+    return use(report);
+  }
+
+  // Until a signal ends it. Nothing is kept between runs that a restart would lose.
+  ExitStatus repeat() {
+    for (const int signal : {SIGTERM, SIGINT}) static_cast<void>(std::signal(signal, [](int) { std::_Exit(Passed); }));
+    audit::Gauges gauges;
+    if (!flags_.metricsAddress.empty()) {
+      if (const Result<void> listening = gauges.listen(flags_.metricsAddress); !listening)
+        return console_.report(listening.error());
+      console_.out << "serving metrics on " << toString(gauges.address()) << std::endl;
+    }
+    for (;; std::this_thread::sleep_for(flags_.every)) {
+      const Result<ExitStatus> status = runOnce([&](const check::Report& report) {
+        gauges.record(&report);
+        for (const Error& note : report.notes) console_.report(note);
+        for (const input::Unchecked& entry : report.unchecked)
+          console_.report({.cause = "unchecked: " + check::describe(entry), .file = entry.place.file});
+        console_.out << describe(report.totals()) << std::endl;
+        return Passed;
+      });
+      if (!status) console_.report(status.error());
+    }
+  }
+
+ private:
+  const AuditFlags& flags_;
+  const Console& console_;
+  audit::Publisher publisher_;
+};
+
+ExitStatus runAudit(const AuditFlags& flags, const Console& console) {
+  Auditor auditor(flags, console);
+  if (flags.every.count() > 0) {
+    const Result<config::Config> config = loadConfig(flags.policy.config);
+    return config ? auditor.repeat() : console.report(config.error());
+  }
+  const Result<ExitStatus> status =
+      auditor.runOnce([&](const check::Report& report) { return flags.report.finish(report, console); });
+  return status ? *status : console.report(status.error());
+}
+
+CLI::Option* addDuration(CLI::App& app, const std::string& name, std::chrono::seconds& target,
+                         const std::string& help) {
+  const auto set = [&target, name](const std::string& text) {
+    const Result<std::chrono::seconds> time = parseDuration(text);
+    if (!time) throw CLI::ValidationError(name, time.error().cause);
+    target = *time;
+  };
+  return app.add_option_function<std::string>(name, set, help)->option_text("TIME");
+}
+
+}  // namespace
+
+Action auditCommand(CLI::App& app) {
+  const auto flags = std::make_shared<AuditFlags>();
+  const std::vector<std::string> modes = {"warn", "enforce", "inject", "inject-safe", "off"};
+  app.add_option("--kubeconfig", flags->api.kubeconfig, "As for kubectl")->option_text("FILE");
+  app.add_option("--context", flags->api.context, "As for kubectl")->option_text("NAME");
+  app.add_option("-n,--namespace", flags->namespaces, "Only this namespace; repeatable")
+      ->option_text("NS")
+      ->allow_extra_args(false);
+  flags->policy.declare(app, modes, "Preview a rollout: judge every namespace in this mode, not its own");
+  app.add_option("--default-mode", flags->defaultMode, "Of namespaces with no label, as in the chart (default warn)")
+      ->option_text("MODE")
+      ->check(CLI::IsMember(modes));
+  flags->report.declare(app, {"table", "json", "markdown", "sarif", "html", "policyreport"});
+
+  CLI::Option* url =
+      app.add_option("--prometheus", flags->prometheus.url, "Read the JVMs' metrics, and recommend sizes")
+          ->option_text("URL");
+  app.add_option("--prometheus-token-file", flags->prometheus.tokenFile, "A bearer token")
+      ->option_text("FILE")
+      ->needs(url);
+  app.add_option("--prometheus-ca", flags->prometheus.caFile, "A CA to trust beside the system's")
+      ->option_text("FILE")
+      ->needs(url);
+  app.add_option("--prometheus-header", flags->prometheus.headers, "Such as 'X-Scope-OrgID: shop'; repeatable")
+      ->option_text("HEADER")
+      ->allow_extra_args(false)
+      ->needs(url);
+  addDuration(app, "--window", flags->prometheus.window, "How far back to look (default 7d)")->needs(url);
+  addDuration(app, "--min-data", flags->leastData, "Recommend nothing on less (default 1d)")->needs(url);
+
+  app.add_flag("--write-reports", flags->api.mayWrite, "Write PolicyReports, and an Event for each new finding");
+  CLI::Option* every = addDuration(app, "--every", flags->every, "Keep running, and print one line for each audit");
+  app.add_option("--metrics-listen", flags->metricsAddress, "Serve /metrics and /healthz")
+      ->option_text("ADDRESS")
+      ->needs(every);
+  app.footer(R"(It changes no workload, and reads no Secret. Examples:
+  kubectl ergoguard audit
+  ergoguard audit --mode enforce -n shop
+  ergoguard audit --prometheus http://localhost:9090 -o html > jvms.html)");
+  return [flags](const Console& console) { return runAudit(*flags, console); };
+}
+
+}  // namespace ergoguard::cli

@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "base/yaml.h"
+#include "cli/command.h"
+#include "cli/judge_flags.h"
+#include "cli/progress.h"
+#include "inspect/inspection.h"
+
+namespace ergoguard::cli {
+namespace {
+
+struct InspectFlags {
+  std::vector<std::string> images;
+  RegistryFlags registry;
+  std::string platform = lookup::ImageSettings().platform;
+  std::string format = "text";
+};
+
+using Inspections = std::vector<inspect::Inspection>;
+
+std::string indented(std::string_view lines) {
+  return fmt::format("  {}\n", replaceAll(lines.substr(0, lines.size() - 1), "\n", "\n  "));
+}
+
+void writeInspectionsAsText(const Inspections& all, std::ostream& out) {
+  for (const inspect::Inspection& one : all) {
+    out << fmt::format("{}{}: {}\n", &one == all.data() ? "" : "\n", printable(one.image),
+                       !one.isJvm        ? "no JVM"
+                       : one.jdk.empty() ? "a JVM"
+                                         : "JDK " + one.jdk);
+    for (const std::string& unknown : one.unknown) out << fmt::format("  not followed: {}\n", printable(unknown));
+    out << '\n' << indented(one.profile);
+  }
+  if (!all.empty()) out << "\nWith -o profiles, this is a config file for check and the webhook.\n";
+}
+
+void writeInspectionsAsJson(const Inspections& all, std::ostream& out) {
+  nlohmann::ordered_json images = nlohmann::ordered_json::array();
+  for (const inspect::Inspection& one : all) {
+    nlohmann::ordered_json profile;
+    parseYaml(
+        one.profile,
+        [&](const YamlNode& list) { profile = nlohmann::ordered_json::parse(toJson(list, Numbers::Typed)).front(); },
+        [](const Error&) {});
+    images.push_back({{"image", one.image},
+                      {"digest", one.digest},
+                      {"jvm", one.isJvm},
+                      {"jdk", one.jdk.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(one.jdk)},
+                      {"profile", profile},
+                      {"unknown", one.unknown}});
+  }
+  out << nlohmann::ordered_json{{"images", images}}.dump(2, ' ', false,
+                                                         nlohmann::ordered_json::error_handler_t::replace)
+      << '\n';
+}
+
+void writeInspectionsAsConfig(const Inspections& all, std::ostream& out) {
+  out << "version: 1\nprofiles:" << (all.empty() ? " []\n" : "\n");
+  for (const inspect::Inspection& one : all) out << indented(one.profile);
+}
+
+ExitStatus runInspect(const InspectFlags& flags, const Console& console) {
+  lookup::Registries registries;
+  const Result<void> opened =
+      flags.registry.addTo({.platform = flags.platform}).and_then([&](const lookup::ImageSettings& settings) {
+        return registries.open(settings);
+      });
+  if (!opened) return console.report(opened.error());
+  ExitStatus status = Passed;
+  Inspections all;
+  for (const std::string& image : flags.images) {
+    const auto complain = [&](const Error& error) { status = console.report({.cause = error.cause, .file = image}); };
+    std::error_code ignored;
+    const auto sources = std::filesystem::exists(image, ignored)
+                             ? inspect::openArchive(image, flags.platform)
+                             : inspect::openInRegistry(registries, image).map([](const inspect::Source& one) {
+                                 return std::vector{one};
+                               });
+    if (!sources) complain(sources.error());
+    for (const inspect::Source& source : sources.value_or(std::vector<inspect::Source>())) {
+      if (std::ranges::count(all, source.name, &inspect::Inspection::image) > 0) continue;
+      Result<inspect::Inspection> inspection = inspectImage(source, progressBar(console, source.name));
+      showProgress(console, "");
+      inspection ? all.push_back(*std::move(inspection)) : complain(inspection.error());
+    }
+  }
+  (flags.format == "json"       ? writeInspectionsAsJson
+   : flags.format == "profiles" ? writeInspectionsAsConfig
+                                : writeInspectionsAsText)(all, console.out);
+  return status;
+}
+
+}  // namespace
+
+Action inspectCommand(CLI::App& app) {
+  const auto flags = std::make_shared<InspectFlags>();
+  app.add_option("IMAGE", flags->images, "An image in a registry, an OCI layout, or a tar from docker save")
+      ->required()
+      ->type_name("");
+  flags->registry.declare(app);
+  app.add_option("--platform", flags->platform, "Which build of an index (default linux/amd64)")
+      ->option_text("OS/ARCH")
+      ->check([](const std::string& text) { return split(text, "/").size() < 2 ? "expected OS/ARCHITECTURE" : ""; });
+  app.add_option("-o,--output", flags->format, "text (default), json, profiles")
+      ->option_text("FORMAT")
+      ->check(CLI::IsMember({"text", "json", "profiles"}));
+  app.footer(R"(It runs nothing from the image. Examples:
+  ergoguard inspect registry.example.com/orders:1.4 --registry registry.example.com -o profiles > ergoguard.yaml
+  docker save orders:1.4 -o orders.tar && ergoguard inspect orders.tar)");
+  return [flags](const Console& console) { return runInspect(*flags, console); };
+}
+
+}  // namespace ergoguard::cli

@@ -1,0 +1,69 @@
+#include "launch/signs.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace ergoguard::launch {
+namespace {
+
+std::string_view annotationOr(const kube::Pod& pod, std::string_view key, std::string_view otherwise = "") {
+  const auto found = pod.annotations.find(key);
+  return found == pod.annotations.end() ? otherwise : found->second;
+}
+
+bool asksOpenTelemetry(const ContainerContext& context) {
+  const kube::Pod& pod = context.pod;
+  const std::string_view asked = annotationOr(pod, "instrumentation.opentelemetry.io/inject-java", "false");
+  if (asked.empty() || lowercase(asked.substr(0, 6)) == "false") return false;
+  const std::string_view names = annotationOr(pod, "instrumentation.opentelemetry.io/java-container-names",
+                                              annotationOr(pod, "instrumentation.opentelemetry.io/container-names"));
+  if (names.empty()) return isMainContainer(context);
+  return context.budget.spend(Budget::kScannedByte * names.size()) &&
+         std::ranges::count(split(names, ", "), context.container.name) > 0;
+}
+
+bool asksDatadog(const ContainerContext& context) {
+  constexpr std::string_view kPrefix = "admission.datadoghq.com/";
+  const kube::StringMap& all = context.pod.annotations;
+  const auto first = all.lower_bound(kPrefix);
+  if (first == all.end() || !first->first.starts_with(kPrefix)) return false;
+  return std::ranges::any_of(std::array{"java-lib.version", "java-lib.custom-image"}, [&](const char* key) {
+    return all.contains(fmt::format("{}{}.{}", kPrefix, context.container.name, key)) ||
+           (all.contains(fmt::format("{}{}", kPrefix, key)) && isMainContainer(context));
+  });
+}
+
+}  // namespace
+
+bool isMainContainer(const ContainerContext& context) {
+  constexpr std::size_t kMostProxies = 3;
+  const std::span<const kube::Container> apps = appContainers(context.pod);
+  for (const kube::Container& app : apps.first(std::min(apps.size(), kMostProxies + 1))) {
+    if (app.name == context.container.name) return true;
+    if (!isNoJvm(context.catalog.forImage(image::parseImageReference(app.image).value_or(image::ImageReference{}))))
+      break;
+  }
+  return false;
+}
+
+std::string firmSign(const ContainerContext& context) {
+  if (const Observed* observed = context.facts.observedOf(context.container); observed != nullptr && observed->isJvm())
+    return "it reports a JVM's metrics";
+  if (asksOpenTelemetry(context)) return "it asks for OpenTelemetry's Java agent";
+  return asksDatadog(context) ? "it asks for Datadog's Java agent" : "";
+}
+
+std::string weakSign(const ContainerContext& context) {
+  if (context.container.role != kube::Role::App) return "";
+  // A ConfigMap that is loaded whole is often shared with containers of other kinds.
+  const kube::Environment::Variables& variables = context.environment.variables();
+  const auto spring = variables.lower_bound("SPRING_");
+  if (spring != variables.end() && spring->first.starts_with("SPRING_") &&
+      (!spring->second.viaEnvFrom || isMainContainer(context)))
+    return "it sets " + printable(spring->first, 63);
+  if (context.container.probesActuator) return "it is probed on /actuator";
+  return context.facts.jvmImages.contains(context.container.image) ? "its image is a JVM in another workload" : "";
+}
+
+}  // namespace ergoguard::launch

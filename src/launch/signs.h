@@ -1,0 +1,18 @@
+#pragma once
+
+#include "launch/family.h"
+
+namespace ergoguard::launch {
+
+// Signs of a JVM that lie around a container and not in its image or options. Each gives a clause, or nothing.
+
+// Whether it is the container that a statement about the whole Pod is about: the first, but for a mesh's proxies.
+bool isMainContainer(const ContainerContext& context);
+
+// Another webhook is asked to give it a Java agent, or it reports a JVM's metrics.
+std::string firmSign(const ContainerContext& context);
+
+// What is usually a JVM, and may be a native build.
+std::string weakSign(const ContainerContext& context);
+
+}  // namespace ergoguard::launch

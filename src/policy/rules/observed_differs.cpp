@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "policy/rules/all.h"
+
+namespace ergoguard::policy {
+namespace {
+
+std::string likelyCause(const Subject& subject) {
+  const launch::Launch& launch = subject.launch;
+  if (subject.container.startedWith != kube::StartedWith::Present) return "the Pod was resized since the JVM started";
+  if (!launch.unread.empty()) return launch.unread.front().description + " holds an option";
+  const auto presumed = std::ranges::find(launch.invocation.commandLine, jvm::Author::Presumed, &jvm::Option::author);
+  if (presumed != launch.invocation.commandLine.end()) return presumed->origin + " does not reach java";
+  if (launch.visibility != launch::Visibility::Whole || !launch.imageEnvironmentKnown)
+    return "the image adds an option";
+  return launch.jdk.assumed ? "it is another JDK" : "a ConfigMap has changed since the JVM started";
+}
+
+Observations checkObservedDiffers(const Situation& situation) {
+  const Scenario& now = situation.now;
+  const launch::Observed* observed = situation.facts.observedOf(now.subject.container);
+  if (observed == nullptr) return {};
+  std::vector<std::string> differences;
+  if (observed->gc && now.collectorKnown() && *observed->gc != now.prediction.gc)
+    differences.push_back(fmt::format("{} and not {}", toString(*observed->gc), toString(now.prediction.gc)));
+  // Metrics give the heap as the sum of its pools, which is not exact.
+  const std::int64_t predicted = now.prediction.maxHeapBytes;
+  if (observed->maxHeapBytes && now.heapKnown() && std::abs(*observed->maxHeapBytes - predicted) > predicted / 20)
+    differences.push_back(
+        fmt::format("a heap of {} and not {}", formatBytes(*observed->maxHeapBytes), formatBytes(predicted)));
+  if (differences.empty()) return {};
+  return {{.message =
+               fmt::format("the JVM runs with {}; likely, {}", join(differences, ", and "), likelyCause(now.subject)),
+           .remedy = {"give the image a profile with ergoguard inspect", {"compare its flags with ergoguard verify"}}}};
+}
+
+}  // namespace
+
+const Rule kObservedDiffers = {
+    .id = "observed-differs",
+    .severity = Severity::Warning,
+    .scope = Scope::RunningHotSpot,
+    .check = checkObservedDiffers,
+    .summary = "A JVM's metrics show another collector or heap than predicted. Only audit reports it.",
+    .reason = "Something out of sight decides for this JVM, so an edit of its manifest may not do what it seems to.",
+    .example = "the JVM runs with Parallel and not G1; likely, the image adds an option",
+    .remedy = "Find the option, and tell ergoguard of it in a profile.",
+    .isNote = true,
+};
+
+}  // namespace ergoguard::policy
