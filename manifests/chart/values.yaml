@@ -9,6 +9,8 @@ config: {}
 
 # Kinds with a pod template, beyond the built-in ones, Argo Rollouts and Knative Services.
 #   - {group: apps.kruise.io, kind: CloneSet, resource: clonesets, podTemplate: spec.template}
+# A known operator's kind needs no podTemplate. The webhook then warns about it, and never denies or patches it.
+#   - {group: kafka.strimzi.io, kind: KafkaConnect, resource: kafkaconnects}
 customKinds: []
 
 lookups:
@@ -30,6 +32,21 @@ lookups:
     dockerConfigSecret: ""
     # PEM of the CAs behind private registries.
     caBundle: ""
+    # HTTPS_PROXY and NO_PROXY, for registries alone.
+    httpsProxy: ""
+    noProxy: ""
+
+# A Deployment with a role of its own, which judges what runs and writes PolicyReports, Events and gauges.
+audit:
+  enabled: false
+  every: 1h
+  # With a Prometheus, findings rest on what the JVMs report.
+  prometheus: ""
+  # Further flags, such as [--window=14d, -n=shop].
+  args: []
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {memory: 1Gi}
 
 certificates:
   # The Secret with tls.crt and tls.key. cert-manager writes it, or you do. Empty means NAME-tls.
@@ -91,3 +108,4 @@ monitoring:
   alerts:
     webhook: false
     jvm: false
+    audit: false

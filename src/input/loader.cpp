@@ -79,7 +79,9 @@ void settleUnchecked(std::vector<Unchecked>& entries, const std::vector<std::str
 
 struct Loader::State {
   State(Settings chosen, LoadOptions loading, std::istream& input, std::function<void(std::size_t)> progress)
-      : settings(std::move(chosen)), options(std::move(loading)), in(input), runner(settings, std::move(progress)) {}
+      : settings(std::move(chosen)), options(std::move(loading)), in(input) {
+    if (settings.render) runner.emplace(settings, std::move(progress));
+  }
 
   Git& gitOf(const fs::path& folder) { return histories.try_emplace(folder, folder).first->second; }
 
@@ -90,14 +92,14 @@ struct Loader::State {
     std::vector<std::string> plain;
     for (std::size_t index = 0; index < paths.size(); ++index) {
       std::error_code ignored;
-      if (!settings.render || !fs::is_directory(found[index], ignored)) {
+      if (!runner || !fs::is_directory(found[index], ignored)) {
         plain.push_back(found[index]);
         continue;
       }
-      Repository repository(found[index], paths[index], settings, runner, gitOf(paths[index]), changes);
+      Repository repository(found[index], paths[index], settings, *runner, gitOf(paths[index]), changes);
       renderRepository(repository, options, manifests);
     }
-    if (const std::string program = runner.missingProgram(); !program.empty()) {
+    if (const std::string program = runner ? runner->missingProgram() : ""; !program.empty()) {
       return fail("--render needs {0} on PATH; install it from {1}, or by: micromamba install -c conda-forge {2}",
                   program, program == "helm" ? "helm.sh" : "kustomize.io",
                   program == "helm" ? "kubernetes-helm" : program);
@@ -111,7 +113,7 @@ struct Loader::State {
   Settings settings;
   LoadOptions options;
   std::istream& in;
-  Runner runner;
+  std::optional<Runner> runner;
   std::map<fs::path, Git> histories;
 };
 

@@ -41,7 +41,7 @@ std::optional<shell::Value> ImageSystem::valueOf(std::string_view name) {
   if (name == "UID" || name == "EUID") return ofImage(kUserId);
   if (name == "OSTYPE") return ofImage("linux-gnu");
   if (isOneOf(name, {"HOSTNAME", "RANDOM", "PPID", "SECONDS"})) return shell::opaque();
-  if (!isOneOf(name, {"PATH", "HOME", "IFS", "BASH_SOURCE", "CDPATH"})) variablesRead_.emplace(name);
+  if (!isOneOf(name, {"PATH", "HOME", "JAVA_HOME", "IFS", "BASH_SOURCE", "CDPATH"})) variablesRead_.emplace(name);
   if (const auto changed = overrides_.find(name); changed != overrides_.end()) return changed->second;
   if (const auto own = config_.env.find(name); own != config_.env.end()) return ofImage(own->second);
   if (name == "PATH") return ofImage("/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
+#include "base/characters.h"
 #include "base/text.h"
 
 namespace ergoguard::inspect {
@@ -26,11 +28,19 @@ struct Condition {
 // Each row is threaded through the columns so far, and gets a new one for a word that is not ahead of it.
 std::vector<Column> columnsOf(const std::vector<std::vector<Word>>& table) {
   std::vector<Column> columns;
-  for (std::size_t row = 0; row < table.size(); ++row) {
+  std::vector<std::size_t> longestFirst(table.size());
+  std::iota(longestFirst.begin(), longestFirst.end(), 0);
+  std::ranges::stable_sort(longestFirst, std::greater(),
+                           [&](std::size_t row) { return std::pair(table[row].size(), row); });
+  for (const std::size_t row : longestFirst) {
+    const std::vector<Word>& words = table[row];
     auto from = columns.begin();
-    for (const Word& word : table[row]) {
-      auto column = std::ranges::find(from, columns.end(), word, &Column::word);
-      if (column == columns.end()) column = columns.insert(from, {word, std::vector<bool>(table.size())});
+    for (auto word = words.begin(); word != words.end(); ++word) {
+      auto column = std::ranges::find(from, columns.end(), *word, &Column::word);
+      if (column == columns.end()) {
+        const auto isLater = [&](const Column& one) { return std::find(word, words.end(), one.word) != words.end(); };
+        column = columns.insert(std::find_if(from, columns.end(), isLater), {*word, std::vector<bool>(table.size())});
+      }
       column->rows[row] = true;
       from = column + 1;
     }
@@ -91,14 +101,26 @@ class ScriptWriter {
                                                                    : fmt::format("${{{}:+{}}}", name, words));
     }
     if (only.set == 0 && std::has_single_bit(only.empty) && !parts.empty() &&
-        parts.back() == "$" + nameOf(only.empty)) {
-      parts.back() = fmt::format("${{{}:-{}}}", nameOf(only.empty), words);
+        addDefault(nameOf(only.empty), words, parts.back()))
       return;
-    }
     const std::string name = fmt::format("part{}", ++parts_);
     for (const Condition& condition : conditions)
       lines += fmt::format("{} && {}=\"{}\"\n", test(condition), name, words);
     parts.push_back("$" + name);
+  }
+
+  // Makes "${A:-WORDS}" of "$A", and "-Xmx${A:-300}m" of "${A:+-Xmx${A}m}".
+  static bool addDefault(const std::string& name, std::string_view words, std::string& earlier) {
+    const std::string variable = fmt::format("${{{}}}", name);
+    const std::string whole = earlier == "$" + name ? fmt::format("${{{}:+{}}}", name, variable) : earlier;
+    std::string_view used = whole;
+    if (!take(used, fmt::format("${{{}:+", name)) || !contains(used, variable)) return false;
+    used.remove_suffix(1);
+    const std::string_view before = used.substr(0, used.find(variable));
+    const std::string_view after = used.substr(before.size() + variable.size());
+    if (!take(words, before) || !words.ends_with(after)) return false;
+    earlier = fmt::format("{}${{{}:-{}}}{}", before, name, words.substr(0, words.size() - after.size()), after);
+    return true;
   }
 
   std::string test(const Condition& condition) const {

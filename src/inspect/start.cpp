@@ -16,6 +16,8 @@ namespace {
 constexpr std::string_view kProbe = "-XErgoguard_";
 constexpr std::int64_t kWorkForOneStart = 128 * kMi;
 
+using Open = launch::OptionReader::Open;
+
 std::string callOfUnknown(const std::string& why) { return fmt::format("$(unknown '{}')", replaceAll(why, "'", "")); }
 
 std::string reasonIn(const shell::Value& word) {
@@ -56,16 +58,17 @@ std::optional<Word> wordOf(std::string_view place, const shell::Value& value) {
   return jvm::topicOf(text) == jvm::Topic::None ? unknownWord(why) : Word{place, asShellWord(text, why), why};
 }
 
-std::vector<Word> wordsOfStart(const launch::JvmStart& start, const FileTree& tree) {
+std::vector<Word> wordsOfStart(const launch::JvmStart& start, const Open& open) {
   std::vector<Word> words;
   for (const auto& [place, given] : start.options.words.value_or(std::map<std::string_view, shell::Argv>())) {
     for (const shell::Value& value : given) {
       const std::string text = flat(value);
       std::string_view path = text;
-      const TreeNode* file = take(path, "-XX:VMOptionsFile=") || take(path, "@") ? tree.find(path) : nullptr;
-      const bool isRead = file != nullptr && file->text && path.starts_with('/');
+      const shell::MountedFile file =
+          take(path, "-XX:VMOptionsFile=") || take(path, "@") ? open(shell::known(path, {})) : shell::MountedFile{};
+      const bool isRead = file.state == shell::MountedFile::State::Readable;
       for (const shell::Value& one :
-           isRead ? launch::readArgumentFile(*file->text, shell::kImage) : shell::Argv{value}) {
+           isRead ? launch::readArgumentFile(file.content, shell::kImage) : shell::Argv{value}) {
         if (auto word = wordOf(place, one); word && (words.empty() || *word != words.back()))
           words.push_back(*std::move(word));
       }
@@ -81,16 +84,19 @@ bool evaluatesProbe(const launch::JvmStart& start) {
          });
 }
 
-void describeJvm(const launch::Trace& trace, const launch::JvmStart& main, const FileTree& tree, Start& start) {
+void describeJvm(const launch::Trace& trace, const launch::JvmStart& main, const Open& open, Start& start) {
   start.java = main.java;
-  start.words = wordsOfStart(main, tree);
+  start.words = wordsOfStart(main, open);
   start.evaluatesVariables = evaluatesProbe(main);
   const std::vector<const launch::JvmStart*> side = sideStarts(trace);
   start.runsOthers |= !side.empty();
-  const bool branchesDiffer = std::ranges::any_of(trace.starts, [&](const launch::JvmStart& other) {
-    return std::ranges::count(side, &other) == 0 && wordsOfStart(other, tree) != start.words;
-  });
-  if (branchesDiffer) start.words = {unknownWord("a branch of its script")};
+  bool branchesDiffer = false;
+  for (const launch::JvmStart& other : trace.starts) {
+    const std::vector<Word> words = std::ranges::count(side, &other) == 0 ? wordsOfStart(other, open) : start.words;
+    branchesDiffer |= words != start.words;
+    std::erase_if(start.words, [&](const Word& word) { return std::ranges::count(words, word) == 0; });
+  }
+  if (branchesDiffer) start.words.push_back(unknownWord("a branch of its script"));
   for (const launch::UnreadSource& source : trace.unread) start.words.push_back(unknownWord(source.description));
   if (main.visibility == launch::Visibility::Hidden && trace.unread.empty())
     start.words.push_back(unknownWord("a program on the way to java"));
@@ -135,7 +141,10 @@ Start followStart(const FileTree& tree, const image::ImageConfig& config, const 
   if (budget.exhausted()) {
     start.words = {unknownWord("the rest of its overlong script")};
   } else if (main && !main->shortLived && !main->options.onlyAsks) {
-    describeJvm(trace, *main, tree, start);
+    shell::Variables variables(system, budget);
+    describeJvm(
+        trace, *main, [&](const shell::Value& path) { return system.open(path, variables); }, start);
+    start.filesSought = system.filesSought();
   } else if (start.runsOthers || main) {
     start.words = {unknownWord("the program that its entrypoint runs")};
   }

@@ -32,6 +32,8 @@ struct EnvVar {
   std::string object;  // The ConfigMap, the Secret, or the container whose resource it is.
   std::string key;     // Its key, the field path, the resource such as "limits.memory", or an operator's field.
   std::string divisor;
+
+  bool operator==(const EnvVar&) const = default;
 };
 
 struct EnvFrom {

@@ -40,6 +40,7 @@ std::optional<shell::Value> ContainerVariables::valueOf(std::string_view name) {
       return shell::known(variable->second, {"the image's " + printable(name, kLongestNameShown), jvm::Author::Image});
     }
   }
+  if (wasInspected_ && name != "JAVA_HOME" && name.ends_with("_HOME")) return std::nullopt;
   return isAmbient(name) ? std::optional(shell::opaque()) : std::nullopt;
 }
 

@@ -12,7 +12,9 @@ namespace ergoguard::launch {
 class ContainerVariables final : public shell::Inherited {
  public:
   ContainerVariables(const ContainerContext& context, const Family& family)
-      : context_(context), image_(family.environment) {}
+      : context_(context),
+        image_(family.environment),
+        wasInspected_(family.certain && family.profile->wasInspected()) {}
 
   std::optional<shell::Value> valueOf(std::string_view name) override;
   bool mayHide(std::string_view name) const override {
@@ -25,6 +27,7 @@ class ContainerVariables final : public shell::Inherited {
  private:
   const ContainerContext& context_;
   const kube::StringMap* image_;  // Null where it is not known.
+  bool wasInspected_;             // Its profile then has every variable that its script reads.
   std::vector<const kube::EnvFrom*> unreadSources_;
 };
 

@@ -93,8 +93,10 @@ class HiddenOptionFinder {
   }
 
   void note(jvm::Topic topic, std::string why) {
-    // What the manifest spells out whole, no sign can overturn.
-    const State state = launch_.visibility == Visibility::Whole ? State::Hinted : State::Doubted;
+    // What the manifest spells out whole, or the image's layers do, no sign can overturn.
+    const bool isSummed = launch_.visibility == Visibility::Profiled && start_.profile->wasInspected() &&
+                          start_.profile->collector.empty();
+    const State state = launch_.visibility == Visibility::Whole || isSummed ? State::Hinted : State::Doubted;
     (topic == jvm::Topic::Heap ? launch_.heap : launch_.collector).lowerTo(state, std::move(why));
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/characters.h"
 #include "base/text.h"
 
 namespace ergoguard::launch {
@@ -63,6 +64,10 @@ std::string weakSign(const ContainerContext& context) {
       (!spring->second.viaEnvFrom || isMainContainer(context)))
     return "it sets " + printable(spring->first, 63);
   if (context.container.probesActuator) return "it is probed on /actuator";
+  const auto chart = context.pod.labels.find("helm.sh/chart");
+  if (chart != context.pod.labels.end() && startsWithOneOf(chart->second, {"java-", "spring-boot-", "springboot-"}) &&
+      isMainContainer(context))
+    return "its chart is " + printable(chart->second, 63);
   return context.facts.jvmImages.contains(context.container.image) ? "its image is a JVM in another workload" : "";
 }
 

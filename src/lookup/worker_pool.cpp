@@ -1,7 +1,5 @@
 #include "lookup/worker_pool.h"
 
-#include <csignal>
-
 namespace ergoguard::lookup {
 
 bool WorkerPool::submit(Job job) {
@@ -17,12 +15,6 @@ bool WorkerPool::submit(Job job) {
 }
 
 void WorkerPool::work(const std::stop_token& stop) {
-  // OpenSSL raises SIGPIPE when it writes to a closed socket, which would end the process.
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-
   std::unique_lock lock(mutex_);
   while (submitted_.wait(lock, stop, [&] { return !waiting_.empty(); }) && !stop.stop_requested()) {
     const Job job = std::move(waiting_.front());

@@ -21,6 +21,12 @@ bool declares(const Word& word) {
          isOneOf(word.front().text, {"export", "local", "declare", "typeset", "readonly"});
 }
 
+// `declare -f NAME`
+bool asksForFunction(std::span<const Word> words) {
+  return words.size() == 3 && words[0].front().text == "declare" && !words[1].empty() &&
+         isOneOf(words[1].front().text, {"-f", "-F"});
+}
+
 Argv from(const Argv& argv, std::size_t first) {
   return {argv.begin() + static_cast<std::ptrdiff_t>(std::min(first, argv.size())), argv.end()};
 }
@@ -34,6 +40,7 @@ Truth Shell::simple(const Node& node) {
   const std::span<const Word> assignments(node.words.begin(), std::ranges::find_if(node.words, isCommand));
   const std::span<const Word> words = std::span(node.words).subspan(assignments.size());
   if (!words.empty() && declares(words.front())) {
+    if (system_ != nullptr && asksForFunction(words)) return truthOf(functions_.contains(flat(value(words[2]))));
     declare(words.front().front().text, words.subspan(1));
     return Truth::Yes;
   }

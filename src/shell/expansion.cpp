@@ -132,6 +132,8 @@ void Shell::expandParameter(const Part& part, Fields& fields) {
 
   const Word& operand = part.words.front();
   if (operation == "other") {
+    if (const auto edited = system_ != nullptr && isSet ? editedBy(text, value(operand)) : std::nullopt)
+      return fields.add(*edited, part.quoted);
     const bool indirect =
         part.text == "!" || std::ranges::any_of(operand, [](const Part& one) { return contains(one.text, "-X"); });
     return fields.add(indirect ? unreadable("a value that its script computes") : unknownFrom(text), part.quoted);

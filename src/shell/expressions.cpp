@@ -6,6 +6,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
+#include "kube/environment.h"
 
 namespace ergoguard::shell {
 namespace {
@@ -123,6 +124,23 @@ Value trimmed(const Value& text, std::string_view operation, const Value& patter
   return text;
 }
 
+std::optional<Value> editedBy(const Value& text, const Value& edit) {
+  const std::optional<std::string> subject = readable(text);
+  const std::string written = readable(edit).value_or("");
+  std::string_view rest = written;
+  if (!subject || std::ranges::count(text, Piece::Kind::Element, &Piece::kind) > 0) return std::nullopt;
+  if (take(rest, "//")) {
+    const std::string_view from = takeWhile(rest, [](char c) { return c != '/'; });
+    take(rest, "/");
+    if (from.empty() || from.find_first_of("*?[") != std::string_view::npos) return std::nullopt;
+    return known(replaceAll(*subject, from, rest), originOf(text));
+  }
+  const Number offset = take(rest, ":") ? parseInteger(takeWhile(rest, isDigit)) : std::nullopt;
+  const Number length = take(rest, ":") ? parseInteger(takeWhile(rest, isDigit)) : std::ssize(*subject);
+  if (!offset || !length || !rest.empty()) return std::nullopt;
+  return known(subject->substr(std::min<std::size_t>(*offset, subject->size()), *length), originOf(text));
+}
+
 Truth TestReader::evaluate(std::span<const Value> words) const {
   constexpr std::size_t kMostWords = 64;
   if (words.size() > kMostWords) return Truth::Maybe;
@@ -151,6 +169,10 @@ Truth TestReader::single(std::span<const Value> words) const {
 Truth TestReader::compare(const Value& left, const std::string& operation, const Value& right) const {
   const auto a = readable(left);
   const auto b = readable(right);
+  // As in [ "x$A" != x ], where the known part of A already makes the left side the longer.
+  const auto knownLength = [](const Value& text) { return replaceAll(flat(text), {&kube::kUnreadable, 1}, "").size(); };
+  const bool isLonger = !a && b && b->find_first_of("*?[") == std::string::npos && knownLength(left) > b->size();
+  if (isLonger && isOneOf(operation, {"=", "==", "!="})) return truthOf(operation == "!=");
   if (!a || !b) return Truth::Maybe;
   if (isOneOf(operation, {"=", "==", "!="})) {
     const Truth equal = doubleBrackets ? matches(left, right, budget) : truthOf(*a == *b);

@@ -17,6 +17,9 @@ Truth matches(const Value& text, const Value& pattern, Budget& budget);
 // ${text#pattern} and its kin. `operation` is "#", "##", "%" or "%%".
 Value trimmed(const Value& text, std::string_view operation, const Value& pattern, Budget& budget);
 
+// ${text:2}, ${text:0:1} and ${text//a/b}, by what follows the name. Nothing for any other edit.
+std::optional<Value> editedBy(const Value& text, const Value& edit);
+
 // The arguments of `test`. Between [[ and ]], the right side of a comparison is a pattern.
 struct TestReader {
   bool doubleBrackets;

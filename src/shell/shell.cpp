@@ -63,7 +63,7 @@ Truth Shell::dispatch(const Node& node) {
       return negated(execute(node.children.front()));
     case Node::Kind::Pipeline:
     case Node::Kind::Subshell:
-      if (system_ != nullptr && node.children.size() > 1) return pipeline(node);
+      if (system_ != nullptr) return pipeline(node);
       for (const Node& child : node.children) diverting(&child != &node.children.back(), [&] { subshell(child); });
       break;
     case Node::Kind::Diverted:

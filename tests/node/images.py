@@ -1,11 +1,9 @@
 """The images that the node runs, packed without a container engine."""
 import hashlib
-import io
 import json
 import re
 import shutil
 import subprocess
-import tarfile
 from pathlib import Path
 
 from support.tools import CACHE, ERGOGUARD, ROOT, tool
@@ -33,11 +31,12 @@ def app_layer(root):
     for folder in ("app", "bin", "tmp"):
         (root / folder).mkdir(parents=True)
     (root / "tmp").chmod(0o1777)
-    subprocess.run([homes[0] / "bin/javac", "-Xlint:all", "-Werror", "-d", root / "app", HERE / "App.java"], check=True)
+    subprocess.run([homes[0] / "bin/javac", "-Xlint:all", "-Werror", "-d", root / "app", HERE / "App.java",
+                    ROOT / "tests/support/Metered.java"], check=True)
     busybox = shutil.copy(CACHE / "node/guest/bin/busybox", root / "bin")
     for applet in set(subprocess.check_output([busybox, "--list"], text=True).split()) - {"busybox"}:
         (root / "bin" / applet).symlink_to("busybox")
-    programs = [path for home in homes for name in ("bin/java", "libjvm.so", "libzip.so", "libnio.so")
+    programs = [path for home in homes for name in ("bin/java", "libjvm.so", "libzip.so", "libnio.so", "libnet.so")
                 for path in home.rglob(name)]
     needed = re.findall(r"\s(/(?:usr/)?lib(?:64|/x86_64-linux-gnu)/\S+)",
                         subprocess.check_output(["ldd", *programs], text=True))
@@ -68,21 +67,3 @@ def layer(root):
 
 def digest(content):
     return hashlib.sha256(content).hexdigest()
-
-
-def archive(shared_layer, configs):
-    """A tar as from `docker save`, of the images {name: config}, which all have that one layer."""
-    rootfs = {"type": "layers", "diff_ids": [f"sha256:{digest(shared_layer)}"]}
-    files, manifest = {"layer.tar": shared_layer}, []
-    for index, (name, config) in enumerate(configs.items()):
-        files[f"{index}.json"] = json.dumps(
-            {"architecture": "amd64", "os": "linux", "config": config, "rootfs": rootfs}).encode()
-        manifest.append({"Config": f"{index}.json", "RepoTags": [name], "Layers": ["layer.tar"]})
-    files["manifest.json"] = json.dumps(manifest).encode()
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as tar:
-        for name, content in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(content)
-            tar.addfile(entry, io.BytesIO(content))
-    return packed.getvalue()

@@ -6,6 +6,7 @@ import subprocess
 from node import images
 from support import waiting
 from support.cluster import Cluster
+from support.images import saved
 from support.tools import tool
 
 SCRIPT = images.HERE / "node"
@@ -46,7 +47,7 @@ class Node(Cluster):
         """Imports the images {name: config}, unless an earlier run on this node has."""
         record = self.directory / "images.json"
         loaded = json.loads(record.read_text()) if record.exists() else {}
-        archive = images.archive(layer, configs)
+        archive = saved(configs, [layer])
         wanted = loaded | dict.fromkeys(configs, images.digest(archive))
         if wanted != loaded:
             subprocess.run([SCRIPT, "load", self.directory], input=archive, check=True)

@@ -131,6 +131,16 @@ class Cluster:
                  f"the service account of {name}")
         return Namespace(self, name)
 
+    def define(self, group, version, kind, plural):
+        """Makes a custom kind that takes any fields."""
+        schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+        self.kubectl("apply", "-f", "-", stdin={
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+            "metadata": {"name": f"{plural}.{group}", "annotations": {"api-approved.kubernetes.io": "unapproved"}},
+            "spec": {"group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural},
+                     "versions": [{"name": version, "served": True, "storage": True, "schema": schema}]}})
+        wait_for(lambda: self.request("GET", f"/apis/{group}/{version}/{plural}", check=False).ok, f"the kind {kind}")
+
     def token(self, namespace, service_account):
         request = {"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {}}
         path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{service_account}/token"

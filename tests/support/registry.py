@@ -35,13 +35,15 @@ def describe(media_type, content):
 
 @contextlib.contextmanager
 def answering(reply):
-    """An HTTP server on loopback that answers each GET with reply(handler), a status and a body. Yields its address."""
+    """An HTTP server on loopback that answers each GET with reply(handler): a status, a body and any headers."""
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            status, body = reply(self)
+            status, body, *headers = reply(self)
             self.send_response(status)
+            for header in headers:
+                self.send_header(*header)
             self.end_headers()
-            self.wfile.write(body.encode())
+            self.wfile.write(body if isinstance(body, bytes) else body.encode())
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
@@ -78,7 +80,7 @@ class TokenIssuer:
 class Registry:
     """With `private`, it has TLS from a CA of its own, and wants USER and PASSWORD. Registries can share `storage`."""
 
-    def __init__(self, directory, storage, private=False, auth=None):
+    def __init__(self, directory, storage, private=False, auth=None, names=()):
         directory.mkdir(exist_ok=True)
         self.address = f"127.0.0.1:{free_ports(1)[0]}"
         self.ca_file = directory / "ca.crt" if private else None
@@ -86,7 +88,7 @@ class Registry:
         config = {"version": 0.1, "log": {"level": "error"}, "http": {"addr": self.address},
                   "storage": {"filesystem": {"rootdirectory": str(storage)}}}
         if private:
-            generate_certificates(directory, "--also", "IP:127.0.0.1")
+            generate_certificates(directory, *(w for name in ("IP:127.0.0.1", *names) for w in ("--also", name)))
             (directory / "htpasswd").write_text(f"{USER}:{PASSWORD_BCRYPT}\n")
             config["http"]["tls"] = {"certificate": str(directory / "tls.crt"), "key": str(directory / "tls.key")}
             auth = {"htpasswd": {"realm": "private", "path": str(directory / "htpasswd")}}
@@ -131,19 +133,19 @@ class Registry:
         self._request("PUT", f"/v2/{repository}/manifests/{tag or descriptor['digest']}", content, media_type)
         return descriptor
 
-    def _put_image(self, repository, tag, types, architecture, config):
+    def _put_image(self, repository, tag, types, architecture, config, content=None):
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w") as files:
             files.addfile(tarfile.TarInfo("app.jar"))
-        layer = self._put_blob(repository, types["layer"], archive.getvalue())
+        layer = self._put_blob(repository, types["layer"], content or archive.getvalue())
         document = {"os": "linux", "architecture": architecture, "config": config,
                     "rootfs": {"type": "layers", "diff_ids": [layer["digest"]]}}
         return self._put_manifest(repository, tag, types["manifest"], layers=[layer],
                                   config=self._put_blob(repository, types["config"], json.dumps(document).encode()))
 
-    def push(self, repository, config, types=OCI):
+    def push(self, repository, config, types=OCI, layer=None):
         """Builds an image with that runtime config, and returns its reference."""
-        self._put_image(repository, "1.4", types, "amd64", config)
+        self._put_image(repository, "1.4", types, "amd64", config, layer)
         return f"{self.address}/{repository}:1.4"
 
     def push_index(self, repository, configs, types=OCI):

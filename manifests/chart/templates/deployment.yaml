@@ -57,6 +57,11 @@ spec:
             {{- if .Values.certificates.clientCa }}
             - --client-ca=/etc/ergoguard/config/client-ca.crt
             {{- end }}
+          {{- with .Values.lookups.images.httpsProxy }}
+          env:
+            - {name: HTTPS_PROXY, value: {{ quote . }}}
+            - {name: NO_PROXY, value: {{ quote $.Values.lookups.images.noProxy }}}
+          {{- end }}
           ports:
             - {name: webhook, containerPort: {{ .Values.ports.webhook }}}
             - {name: health, containerPort: {{ .Values.ports.health }}}

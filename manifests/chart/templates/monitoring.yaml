@@ -12,7 +12,7 @@ spec:
   endpoints:
     - {port: health, path: /metrics, interval: {{ $monitoring.serviceMonitor.interval }}}
 {{- end }}
-{{- if or $monitoring.alerts.webhook $monitoring.alerts.jvm }}
+{{- if or $monitoring.alerts.webhook $monitoring.alerts.jvm $monitoring.alerts.audit }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <condition_variable>
+#include <csignal>
 #include <mutex>
 #include <thread>
 
@@ -107,6 +108,14 @@ tl::expected<std::string, Failure> receiveBody(httplib::ClientImpl::StreamHandle
   return body;
 }
 
+void blockBrokenPipeSignal() {
+  // OpenSSL raises SIGPIPE when it writes to a closed socket, which would end the process.
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 Response headOf(const httplib::Response& response) {
   Response head{.status = response.status,
                 .location = response.get_header_value("Location"),
@@ -152,6 +161,7 @@ Outcome send(const Request& request, const Trust& trust, const Budget& budget) {
   const auto timeout =
       std::min(std::chrono::ceil<std::chrono::milliseconds>(budget.deadline - Clock::now()), kLongestSilence);
   if (budget.isSpent()) return failed("timed out");
+  blockBrokenPipeSignal();
   auto loan = std::make_unique<Loan>(budget.memory->transit);
   const std::unique_ptr<httplib::ClientImpl> client = clientFor(request.url.origin, trust);
   httplib::ClientImpl::StreamHandle stream;

@@ -76,6 +76,7 @@ Result<const Tree*> Repository::treeOf(const std::vector<std::string>& names, co
     if (copy) tree = &treeAt(*copy, revision + ":");
   }
   if (tree->isFolder(path) || tree->isFile(path)) return tree;
+  if (tree != &own) return fail("{} is not in the revision {}", inQuotes(path), inQuotes(revision));
   return fail("{} is not in this repository; if it is in another, add --chart-source {}=PATH", inQuotes(path), source);
 }
 

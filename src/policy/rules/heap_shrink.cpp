@@ -14,7 +14,11 @@ Observations checkHeapShrink(const Situation& situation) {
   if (!before.heapKnown() || !now.heapKnown() || is > was - was / 4) return {};
   const std::optional<jvm::Option>& oldOption = before.prediction.heapOption;
   const std::optional<jvm::Option>& option = now.prediction.heapOption;
-  if (ownerWrote(option) && (!oldOption || oldOption->text != option->text)) return {};
+  // A start script may compute the option from the limit and a variable that is as it was.
+  const bool followsLimit = now.subject.launch.scriptReadsLimit &&
+                            now.subject.container.env == before.subject.container.env &&
+                            now.machine.limits.memoryBytes != before.machine.limits.memoryBytes;
+  if (ownerWrote(option) && !followsLimit && (!oldOption || oldOption->text != option->text)) return {};
 
   // After an earlier resize, the running JVM never had the heap of the last size.
   const std::optional<std::int64_t> from = situation.resize ? situation.runningHeap() : was;
