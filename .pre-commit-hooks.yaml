@@ -8,3 +8,9 @@
   exclude: (^|/)templates/
   # One run for all files, so that a workload is read together with its ConfigMaps.
   require_serial: true
+- id: ergoguard-render
+  name: ergoguard
+  description: The same for what a commit changes in charts, overlays, Flux and Argo CD.
+  entry: ergoguard check . --render --base-ref HEAD
+  language: system
+  pass_filenames: false

@@ -1,6 +1,4 @@
 """`ergoguard check` on one file of many Deployments, against conftest with a one-rule policy."""
-import subprocess
-import time
 from pathlib import Path
 
 from harness import POLICY, Bench, print_table, require, tool
@@ -57,20 +55,6 @@ def write_fleet(bench: Bench, count: int) -> Path:
     return fleet
 
 
-def best_of_three(bench: Bench, command: list[str | Path], finding: str, count: int) -> tuple[float, float]:
-    """Seconds, and peak MiB."""
-    report, peak = bench.scratch / "report", bench.scratch / "peak"
-    runs = []
-    for _ in range(3):
-        with report.open("w") as stream:
-            start = time.perf_counter()
-            status = subprocess.call(["time", "--quiet", "--format=%M", f"--output={peak}", *command], stdout=stream)
-            runs.append((time.perf_counter() - start, int(peak.read_text()) / 1024))
-        found = report.read_text().count(finding)
-        require(status == 1 and found == count // 2, f"{command[0]} exited {status} with {found} findings")
-    return min(seconds for seconds, _ in runs), max(memory for _, memory in runs)
-
-
 def measure(bench: Bench) -> None:
     ergoguard: list[str | Path] = [bench.build / "ergoguard", "check"]
     conftest: list[str | Path] = [tool("conftest"), "test", "--namespace=system", f"--policy={POLICY}"]
@@ -79,8 +63,10 @@ def measure(bench: Bench) -> None:
     rows, paces = [], []
     for name, command, finding, count in cases:
         fleet = write_fleet(bench, count)
-        seconds, memory = best_of_three(bench, [*command, fleet], finding, count)
-        paces.append(count / seconds)
-        rows.append([name, f"{count:,}", f"{fleet.stat().st_size / 1e6:.1f}", f"{seconds:.2f}", f"{memory:.0f}",
-                     f"{paces[-1] / paces[0]:.1f}"])
+        run = bench.best_of_three([*command, fleet])
+        found = run.printed.count(finding)
+        require(run.status == 1 and found == count // 2, f"{name} exited {run.status} with {found} findings")
+        paces.append(count / run.seconds)
+        rows.append([name, f"{count:,}", f"{fleet.stat().st_size / 1e6:.1f}", f"{run.seconds:.2f}",
+                     f"{run.peak_mib:.0f}", f"{paces[-1] / paces[0]:.1f}"])
     print_table(["program", "Deployments", "file MB", "seconds", "peak MiB", "Deployments/s against conftest"], rows)

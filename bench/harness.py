@@ -3,6 +3,7 @@ import contextlib
 import dataclasses
 import http.client
 import json
+import os
 import socket
 import ssl
 import subprocess
@@ -20,8 +21,12 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
-def tool(name: str) -> Path:
-    return Path(output(ROOT / "scripts/tool", name)) / "bin" / name
+def prefix(package: str) -> Path:
+    return Path(output(ROOT / "scripts/tool", package))
+
+
+def tool(name: str, package: str = "") -> Path:
+    return prefix(package or name) / "bin" / name
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -70,10 +75,30 @@ class Server:
 
 
 @dataclasses.dataclass
+class Run:
+    seconds: float
+    peak_mib: float  # Of the largest process.
+    status: int
+    printed: str
+
+
+@dataclasses.dataclass
 class Bench:
     build: Path
     scratch: Path
     seconds: int  # Of each run under wrk.
+
+    def timed(self, command: Sequence[str | Path], env: dict[str, str] | None = None) -> Run:
+        printed, peak = self.scratch / "printed", self.scratch / "peak"
+        with printed.open("w") as stream:
+            start = time.perf_counter()
+            status = subprocess.call(["time", "--quiet", "--format=%M", f"--output={peak}", *command], stdout=stream,
+                                     env=os.environ | (env or {}))
+            seconds = time.perf_counter() - start
+        return Run(seconds, int(peak.read_text()) / 1024, status, printed.read_text())
+
+    def best_of_three(self, command: Sequence[str | Path], env: dict[str, str] | None = None) -> Run:
+        return min((self.timed(command, env) for _ in range(3)), key=lambda run: run.seconds)
 
     @contextlib.contextmanager
     def server(self, name: str, under: Sequence[str] = ()) -> Iterator[Server]:

@@ -148,11 +148,18 @@ Part Parser::array() {
 std::string Parser::ansiQuoted() {
   constexpr std::string_view kLetters = "nrt\\'\"";
   constexpr std::string_view kMeanings = "\n\r\t\\'\"";
+  constexpr std::string_view kOtherEscapes = "abcefuvxEU?01234567";
   std::string text;
   while (!rest_.empty() && !rest_.starts_with('\'')) {
     const bool escaped = rest_.size() > 1 && take(rest_, "\\");
-    const std::size_t letter = kLetters.find(rest_.front());
-    text += !escaped ? rest_.front() : letter < kMeanings.size() ? kMeanings[letter] : kube::kUnreadable;
+    const std::string_view next = rest_.substr(0, 1);
+    if (const std::size_t letter = kLetters.find(next); escaped && letter < kMeanings.size()) {
+      text += kMeanings[letter];
+    } else if (escaped && contains(kOtherEscapes, next)) {
+      text += kube::kUnreadable;
+    } else {
+      text.append(escaped ? "\\" : "").append(next);
+    }
     rest_.remove_prefix(1);
   }
   if (!take(rest_, "'")) reject("a quote is not closed");

@@ -12,7 +12,8 @@ def test_the_demo_tells_the_story_and_leaves_nothing_behind(tmp_path):
                          env=os.environ | {"ERGOGUARD": str(ERGOGUARD), "TMPDIR": str(tmp_path)})
     assert run.returncode == 0, run.stdout + run.stderr
     events = r"\[[a-z-]+\]|denied the request|^JAVA_TOOL_OPTIONS=.*|\S+ (?:created|labeled|scaled|updated)$"
-    printed = re.sub(r"^# .*|(?<=MaxRAMPercentage=)[0-9.]+", "", run.stdout, flags=re.MULTILINE)
+    story, audit = run.stdout.split("$ ergoguard audit")
+    printed = re.sub(r"^# .*|(?<=MaxRAMPercentage=)[0-9.]+", "", story, flags=re.MULTILINE)
     assert re.findall(events, printed, re.MULTILINE) == [
         "deployment.apps/orders created",
         "[collector-change]", "[heap-shrink]", "requirements updated",
@@ -26,5 +27,6 @@ def test_the_demo_tells_the_story_and_leaves_nothing_behind(tmp_path):
         "deployment.apps/orders scaled",
         "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -XX:MaxRAMPercentage=",
     ]
-    assert run.stdout.rpartition("$ ")[2].count("# Pod orders-") == 2
+    assert story.rpartition("$ ")[2].count("# Pod orders-") == 2
+    assert "3 JVMs (2 on Serial)" in audit and "missed-injection" in audit
     assert list(tmp_path.iterdir()) == []

@@ -69,7 +69,7 @@ class ScriptGenerator {
       add("test", {"[[ $<var> == *-Xo* ]]", "[[ -z $<var> || $<var> != \"*\" && -n $<var> ]]"});
       add("step",
           {"<target>+=\" <option>\"", "LIST=(<option> <word>)", "LIST+=(<word>)", "declare -x <target>=<value>"});
-      add("arguments", {"\"${LIST[@]}\" <word>", "${LIST[*]} $'<option>\\'s'"});
+      add("arguments", {"\"${LIST[@]}\" <word>", "${LIST[*]} $'<option>\\'s'", "$'-Da=\\#b'"});
     }
     if (undecidable) add("test", {"[ -d / ]", "[ -d /none ]", "[ -d / ]", "[ -d /none ]", "[ -d / ]", "[ -d /none ]"});
   }

@@ -25,7 +25,7 @@ class Node(Cluster):
         super().__init__(directory)
         tool("kubernetes-node")
         self.keep = keep
-        self._app_layer = images.app_layer(scratch)
+        self.app_layer = images.app_layer(scratch)
 
     def __enter__(self):
         if not (self.keep and subprocess.run([SCRIPT, "running", self.directory]).returncode == 0):
@@ -33,7 +33,7 @@ class Node(Cluster):
         try:
             self.attach()
             apps = {images.app_name(jdk): images.app_config(jdk) for jdk in images.JDKS}
-            self.load(self._app_layer, images.PAUSE | apps)
+            self.load([self.app_layer], images.PAUSE | apps)
         except BaseException:
             self.__exit__()
             raise
@@ -43,11 +43,11 @@ class Node(Cluster):
         if not self.keep:
             subprocess.run([SCRIPT, "down", self.directory], check=True)
 
-    def load(self, layer, configs):
+    def load(self, layers, configs):
         """Imports the images {name: config}, unless an earlier run on this node has."""
         record = self.directory / "images.json"
         loaded = json.loads(record.read_text()) if record.exists() else {}
-        archive = saved(configs, [layer])
+        archive = saved(configs, layers)
         wanted = loaded | dict.fromkeys(configs, images.digest(archive))
         if wanted != loaded:
             subprocess.run([SCRIPT, "load", self.directory], input=archive, check=True)
@@ -57,7 +57,7 @@ class Node(Cluster):
         """The name of an image of App whose Dockerfile would have set these variables."""
         config = images.app_config(jdk, env)
         name = f"{images.app_name(jdk)}-{images.digest(json.dumps(config).encode())[:12]}"
-        self.load(self._app_layer, {name: config})
+        self.load([self.app_layer], {name: config})
         return name
 
     def namespace(self, mode=None, labels=None, name=None):

@@ -20,7 +20,7 @@ class Release:
         self.scratch = scratch
         layer = images.ergoguard_layer(scratch / "image")
         image = {"repository": f"{images.REGISTRY}/{NAME}", "tag": images.digest(layer)[:12]}
-        node.load(layer, {"{repository}:{tag}".format(**image): images.ergoguard_config()})
+        node.load([layer], {"{repository}:{tag}".format(**image): images.ergoguard_config()})
 
         issuer = node.directory / "webhook"
         if not self.home.kubectl("get", "secret", f"{NAME}-tls", check=False).ok:
