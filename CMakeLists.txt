@@ -35,6 +35,8 @@ include(cmake/httplib.cmake)
 
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+# GCC 12 raises this for the clean-up of each nested aggregate that holds a string. Clang's check stays on.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # Each folder of src is one library, and includes only what it links. scripts/check-layers holds it to that.
 function(ergoguard_library folder)

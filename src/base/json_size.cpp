@@ -10,11 +10,16 @@
 namespace ergoguard {
 namespace {
 
-// It heeds no strings, so that the compiler can take many bytes a step.
-std::size_t countSeparators(std::string_view json) {
-  std::uint32_t count = 0;
-  for (const char c : json) count += static_cast<std::uint8_t>((c == ',') + (c == '{') + (c == '['));
-  return count;
+// It heeds no strings, and counts in bytes, so that the compiler can take many a step.
+std::size_t countOf(char wanted, std::string_view json) {
+  constexpr std::size_t kMostInAByte = 240;
+  std::size_t total = 0;
+  for (std::size_t at = 0; at < json.size(); at += kMostInAByte) {
+    std::uint8_t count = 0;
+    for (const char c : json.substr(at, kMostInAByte)) count += static_cast<std::uint8_t>(c == wanted);
+    total += count;
+  }
+  return total;
 }
 
 // What is nested too deep is left for the parser to name.
@@ -38,7 +43,7 @@ std::size_t countValues(std::string_view json) {
 }  // namespace
 
 JsonSize::JsonSize(std::string_view json)
-    : bytes(json.size()), values(bytes <= 8 * kKi ? bytes / 2 : countSeparators(json)) {
+    : bytes(json.size()), maps(countOf('{', json)), values(bytes <= 8 * kKi ? bytes / 2 : maps + countOf('[', json) + countOf(',', json)) {
   if (values > kMaxValues) values = countValues(json);
 }
 

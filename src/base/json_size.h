@@ -16,6 +16,7 @@ struct JsonSize {
   std::size_t readingBytes() const;
 
   std::size_t bytes;
+  std::size_t maps;    // No fewer than there are.
   std::size_t values;  // No fewer than there are, and over kMaxValues only if there are that many.
 };
 

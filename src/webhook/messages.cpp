@@ -48,7 +48,6 @@ std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   const auto line = [&](std::string_view message, std::string_view remedy) {
     return fmt::format(FMT_COMPILE("ergoguard: {}: {}; {} [{}]"), name, message, remedy, finding.rule);
   };
-  if (std::string whole = line(finding.message, toString(finding.remedy)); whole.size() <= maxRunes) return whole;
   const std::size_t room = maxRunes - runesIn(line("", ""));
   const std::size_t messageRunes = runesIn(finding.message);
   policy::Remedy remedy = finding.remedy;

@@ -162,7 +162,7 @@ tl::expected<Decision, http::Refusal> decide(Route route, std::string_view body,
   if (review.size.values > kMaxValues) {
     return refused(Reason::TooLarge, "the body has more than the limit of {} JSON values", kMaxValues);
   }
-  const std::size_t mostContainers = std::min<std::size_t>(std::ranges::count(body, '{'), kMaxContainers);
+  const std::size_t mostContainers = std::min<std::size_t>(review.size.maps, kMaxContainers);
   const std::size_t mostBytes =
       review.size.readingBytes() + policy::kMostWorkingBytes + mostContainers * policy::kMostBytesPerContainer;
   while (true) {

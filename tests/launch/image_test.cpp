@@ -201,7 +201,8 @@ TEST(Profiles, SizeAHeapFromTheLimitOnlyWhereAllInputsAreInSight) {
   EXPECT_EQ(computedHeap(search, "1000Mi"), "-Xmx400m");
   EXPECT_EQ(computedHeap(search, "4Gi"), "-Xmx2048m");
   EXPECT_EQ(computedHeap(search, "100Gi"), "-Xmx31744m");
-  EXPECT_EQ(computedHeap(search + ", env: [{name: node.roles, value: master}]", "4Gi"), "");
+  EXPECT_EQ(computedHeap(search + ", env: [{name: node.roles, value: master}]", "4Gi"), "-Xmx2457m");
+  EXPECT_EQ(computedHeap(search + ", env: [{name: node.roles, value: voting_only}]", "4Gi"), "");
   EXPECT_EQ(computedHeap(search + ", env: [{name: ERGOGUARD_MEMORY_LIMIT, value: '1'}]", "4Gi"), "-Xmx2048m");
   const std::string threads = "image: app, env: [{name: BPL_JVM_THREAD_COUNT, value: '100'}";
   const std::string paketo = "ergoguard.io/profile: paketo";

@@ -143,4 +143,4 @@
   outsideHeap: 421Mi
   script: |
     case $SPARK_OPTIONS in *-Xmx*) refuse "Spark refuses an -Xmx among its Java options" "move the size to memory" ;; esac
-    java $SPARK_OPTIONS -Xmx$SPARK_MEMORY
+    java $SPARK_OPTIONS ${SPARK_MEMORY:+-Xmx$SPARK_MEMORY}
