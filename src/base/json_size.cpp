@@ -16,7 +16,7 @@ std::size_t countOf(char wanted, std::string_view json) {
   std::size_t total = 0;
   for (std::size_t at = 0; at < json.size(); at += kMostInAByte) {
     std::uint8_t count = 0;
-    for (const char c : json.substr(at, kMostInAByte)) count += static_cast<std::uint8_t>(c == wanted);
+    for (const char c : json.substr(at, kMostInAByte)) count = static_cast<std::uint8_t>(count + (c == wanted ? 1 : 0));
     total += count;
   }
   return total;
@@ -43,7 +43,9 @@ std::size_t countValues(std::string_view json) {
 }  // namespace
 
 JsonSize::JsonSize(std::string_view json)
-    : bytes(json.size()), maps(countOf('{', json)), values(bytes <= 8 * kKi ? bytes / 2 : maps + countOf('[', json) + countOf(',', json)) {
+    : bytes(json.size()),
+      maps(countOf('{', json)),
+      values(bytes <= 8 * kKi ? bytes / 2 : maps + countOf('[', json) + countOf(',', json)) {
   if (values > kMaxValues) values = countValues(json);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
+#include "input/file_loader.h"
 #include "input/files.h"
 #include "input/render/closure.h"
 #include "input/render/entries.h"

@@ -18,8 +18,8 @@ struct Settings {
   std::vector<std::string> values;                  // For charts that nothing deploys.
   std::vector<std::string> exclude;
   std::vector<std::string> accept;  // Patterns for the file or the KIND/NAME of what may stay unchecked.
-  std::vector<std::string>
-      revisions;  // Those that the work tree stands for. With none, its own and the default branch.
+  // Those that the work tree stands for. With none, its own and the default branch.
+  std::vector<std::string> revisions;
   std::string namespaceName;
   std::string kubeVersion = "1.34.0";
   std::vector<std::string> apiVersions;

@@ -79,8 +79,8 @@ struct Launch {
   std::string imageToolOptions;  // The image's own JAVA_TOOL_OPTIONS, which one set in the Pod would hide.
 
   bool imageEnvironmentKnown = false;
-  std::vector<kube::EnvFrom>
-      toolOptionsSources;  // Those that set JAVA_TOOL_OPTIONS or may, unless `env` overrides them.
+  // Those that set JAVA_TOOL_OPTIONS or may, unless `env` overrides them.
+  std::vector<kube::EnvFrom> toolOptionsSources;
   std::vector<OtherJvm> otherJvms;
   std::optional<jvm::Evidence> outsideHeap;
   std::int64_t memoryVolumeBytes = 0;

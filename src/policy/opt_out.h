@@ -11,8 +11,8 @@ namespace ergoguard::policy {
 
 // What a container's annotations ask to be spared. The config decides whether that counts.
 struct OptOut {
-  std::vector<std::string_view>
-      rules;  // From the lists for all containers and for this one; views into the annotations.
+  // From the lists for all containers and for this one; views into the annotations.
+  std::vector<std::string_view> rules;
   bool injection = false;
   std::optional<std::string> fault;
 };

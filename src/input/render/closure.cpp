@@ -5,48 +5,10 @@
 #include "base/characters.h"
 #include "base/text.h"
 #include "base/yaml.h"
+#include "input/render/flux_listing.h"
 
 namespace ergoguard::input {
 namespace {
-
-// As Flux reads .sourceignore, after its own defaults. The last pattern that fits decides.
-class IgnoreRules {
- public:
-  explicit IgnoreRules(const Tree& tree)
-      : text_(
-            ".git\n.github\n.circleci\n.travis.yml\n.gitlab-ci.yml\n.drone.yml\n.goreleaser.yml\n.sops.yaml\n.flux."
-            "yaml\n" +
-            tree.read(".sourceignore").value_or("")) {}
-
-  bool ignores(const std::string& path) const {
-    bool isIgnored = false;
-    for (std::string_view line : split(text_, "\r\n")) {
-      const bool isException = take(line, "!");
-      if (line.ends_with('/')) line.remove_suffix(1);
-      const bool isAnchored = !take(line, "**/") && contains(line, "/");
-      take(line, "/");
-      const std::string pattern = fmt::format("{}{}", isAnchored ? "/" : "*/", line);
-      if (globMatches(pattern, "/" + path) || globMatches(pattern + "/*", "/" + path)) isIgnored = !isException;
-    }
-    return isIgnored;
-  }
-
- private:
-  std::string text_;
-};
-
-void listAsFlux(const Tree& tree, const std::string& folder, std::size_t prefix, const IgnoreRules& rules,
-                Data& resources) {
-  for (const std::string& path : tree.list(folder)) {
-    const bool isFolder = tree.isFolder(path);
-    if (isFolder && kustomizationIn(tree, path).empty()) {
-      std::error_code ignored;
-      if (!std::filesystem::is_symlink(tree.root() / path, ignored)) listAsFlux(tree, path, prefix, rules, resources);
-    } else if ((isFolder || path.ends_with(".yaml") || path.ends_with(".yml")) && !rules.ignores(path)) {
-      resources.push_back("./" + path.substr(prefix));
-    }
-  }
-}
 
 // kustomize is given each kustomization as it was understood here, so that it cannot read it another way. It takes keys
 // in any case.
@@ -56,11 +18,10 @@ class Gatherer {
 
   void gather(const std::string& folder, const std::function<void(Data&)>& edit) {
     const std::string file = closure.layers[folder].file = kustomizationIn(tree_, folder);
-    Result<Data> parsed = file.empty() ? Data{{"resources", Data::array()}} : tree_.read(file).and_then(parseValues);
+    Result<Data> parsed = file.empty() ? Data{{"resources", resourcesAsFluxLists(tree_, folder)}}
+                                       : tree_.read(file).and_then(parseValues);
     if (!file.empty()) closure.files.insert({&tree_, file});
     if (!parsed) return refuse(file, parsed.error().cause);
-    if (file.empty())
-      listAsFlux(tree_, folder, folder.empty() ? 0 : folder.size() + 1, IgnoreRules(tree_), (*parsed)["resources"]);
     if (edit) edit(*parsed);
 
     Data kept = Data::object();

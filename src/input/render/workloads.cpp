@@ -4,7 +4,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
-#include "input/files.h"
+#include "input/file_loader.h"
 #include "jvm/topic.h"
 #include "kube/environment.h"
 #include "kube/quantity.h"
