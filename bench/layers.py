@@ -25,7 +25,8 @@ def write_image(layout: Path) -> list[Path]:
                f"--transform=s,^\\.,opt/{version},S", ".")
         layers.append(put(layout, "layer.v1.tar+gzip", packed.read_bytes()))
     start = {"Entrypoint": ["/opt/21.0.10/bin/java", "-jar", "/app.jar"]}
-    config = put(layout, "config.v1+json", json.dumps({"architecture": "amd64", "os": "linux", "config": start}).encode())
+    config = put(layout, "config.v1+json",
+                 json.dumps({"architecture": "amd64", "os": "linux", "config": start}).encode())
     manifest = json.dumps({"schemaVersion": 2, "config": config, "layers": layers}).encode()
     (layout / "index.json").write_text(json.dumps({"manifests": [put(layout, "manifest.v1+json", manifest)]}))
     (layout / "oci-layout").write_text('{"imageLayoutVersion": "1.0.0"}')

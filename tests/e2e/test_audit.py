@@ -32,7 +32,8 @@ def set_status(cluster, path, status):
 
 def kubeconfig(shell, server, ca=None, token=None):
     return shell.write("kubeconfig", {
-        "apiVersion": "v1", "kind": "Config", "current-context": "a", "users": [{"name": "a", "user": {"token": token}}],
+        "apiVersion": "v1", "kind": "Config", "current-context": "a",
+        "users": [{"name": "a", "user": {"token": token}}],
         "contexts": [{"name": "a", "context": {"cluster": "a", "user": "a"}}],
         "clusters": [{"name": "a", "cluster": {"server": server, "certificate-authority": ca and str(ca)}}]})
 
@@ -41,7 +42,8 @@ def test_a_pod_is_judged_on_its_node_with_the_limits_that_it_has(cluster, shell)
     space = cluster.namespace()
     cluster.request("POST", "/api/v1/nodes", {"metadata": {"name": space.name}, "status": {
         "capacity": {"cpu": "1", "memory": "8Gi"}, "nodeInfo": {"architecture": "arm64"}}})
-    space.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "jvm"}, "data": {"JAVA_TOOL_OPTIONS": "-Xmx700m"}})
+    space.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "jvm"},
+                  "data": {"JAVA_TOOL_OPTIONS": "-Xmx700m"}})
     space.create(pod(container(cpu=None, memory=None), name="unlimited", nodeName=space.name))
     space.create(pod(container(cpu="2", memory="8Gi"), name="resizing"))
     set_status(cluster, f"/api/v1/namespaces/{space.name}/pods/resizing", {"containerStatuses": [{
@@ -56,7 +58,8 @@ def test_a_pod_is_judged_on_its_node_with_the_limits_that_it_has(cluster, shell)
     cluster.request("DELETE", f"/api/v1/nodes/{space.name}")
     rows = {entry["owner"]: entry for entry in jvms(report)}
     assert {owner: (*outcome(entry), entry["pods"], entry["oomKills"]) for owner, entry in rows.items()} == {
-        "Deployment/orders": ("G1", 700, 3, 0), "Pod/resizing": ("G1", 1024, 1, 1), "Pod/unlimited": ("Serial", 2048, 1, 0)}
+        "Deployment/orders": ("G1", 700, 3, 0), "Pod/resizing": ("G1", 1024, 1, 1),
+        "Pod/unlimited": ("Serial", 2048, 1, 0)}
     assert not rows["Pod/unlimited"]["prediction"]["verified"] and "oom-killed" in findings(rows["Pod/resizing"])
     assert sum(entry["kind"] == "Pod" for entry in report["containers"]) == 5 and report["unchecked"] == []
     assert shell.run("audit", "-n", space.name).stdout.startswith("3 workloads, 3 containers, 3 JVMs")
@@ -71,7 +74,8 @@ def test_shows_missed_injection_and_previews_a_rollout(cluster, shell):
     assert {entry["namespace"]: "missed-injection" in findings(entry) for entry in jvms(shell.report(*scope))} == {
         injecting.name: True, plain.name: False}
     for mode, expected in (("enforce", (1, 0)), ("inject-safe", (0, 1))):
-        assert [(space["denied"], space["changed"]) for space in shell.report(*scope, "--mode", mode)["namespaces"]] == [expected] * 2
+        assert [(space["denied"], space["changed"])
+                for space in shell.report(*scope, "--mode", mode)["namespaces"]] == [expected] * 2
 
 
 def test_reads_operators_and_autoscalers(cluster, shell):
@@ -79,12 +83,14 @@ def test_reads_operators_and_autoscalers(cluster, shell):
     cluster.define("autoscaling.k8s.io", "v1", "VerticalPodAutoscaler", "verticalpodautoscalers")
     space = cluster.namespace()
     space.apply([deployment(container(cpu="2", memory="4Gi")),
-                 {"apiVersion": "kafka.strimzi.io/v1", "kind": "KafkaConnect", "metadata": {"name": "sinks"}, "spec": {}},
+                 {"apiVersion": "kafka.strimzi.io/v1", "kind": "KafkaConnect", "metadata": {"name": "sinks"},
+                  "spec": {}},
                  {"apiVersion": "autoscaling.k8s.io/v1", "kind": "VerticalPodAutoscaler", "metadata": {"name": "a"},
                   "spec": {"targetRef": {"kind": "Deployment", "name": "orders"}}}])
     space.pods()
     rows = {entry["owner"]: entry for entry in jvms(shell.report("audit", "-n", space.name))}
-    assert set(rows) == {"Deployment/orders", "KafkaConnect/sinks"} and "vpa-range" in findings(rows["Deployment/orders"])
+    assert set(rows) == {"Deployment/orders",
+                         "KafkaConnect/sinks"} and "vpa-range" in findings(rows["Deployment/orders"])
 
 
 def test_what_the_user_may_not_list_is_unchecked(cluster, shell):
@@ -125,7 +131,8 @@ def metered(folder, style, *options):
     """A real JVM with 40Mi of live data, and 30Mi in direct buffers. Yields the address of its metrics."""
     java, [port] = java_in(tool("openjdk=21.0.10")), free_ports(1)
     if not (folder / "Metered.class").exists():
-        subprocess.run([java.with_name("javac"), "-Xlint:all", "-Werror", "-d", folder, ROOT / "tests/support/Metered.java"], check=True)
+        subprocess.run([java.with_name("javac"), "-Xlint:all", "-Werror", "-d", folder,
+                        ROOT / "tests/support/Metered.java"], check=True)
     with subprocess.Popen([java, *options, "-cp", folder, "Metered", style, "40", "30", str(port)]) as process:
         try:
             yield f"127.0.0.1:{port}"
@@ -135,14 +142,17 @@ def metered(folder, style, *options):
 
 def test_metrics_stand_beside_the_prediction_and_give_a_size(cluster, shell, tmp_path):
     space = cluster.namespace()
-    options = {"micrometer": "-XX:+UseG1GC -Xmx256m", "jmx": "-XX:+UseSerialGC -Xmx300m", "otel": "-XX:+UseParallelGC -Xmx384m"}
-    labels = {"micrometer": ("namespace", "pod", "container"), "jmx": ("kubernetes_namespace", "kubernetes_pod_name", "container"),
+    options = {"micrometer": "-XX:+UseG1GC -Xmx256m", "jmx": "-XX:+UseSerialGC -Xmx300m",
+               "otel": "-XX:+UseParallelGC -Xmx384m"}
+    labels = {"micrometer": ("namespace", "pod", "container"),
+              "jmx": ("kubernetes_namespace", "kubernetes_pod_name", "container"),
               "otel": ("k8s_namespace_name", "k8s_pod_name", "k8s_container_name")}
     for style, text in options.items():
         shown = {"env": {"JAVA_TOOL_OPTIONS": text}} if style != "otel" else {"image": "example.com/a", "command": None}
         space.create(pod(container(cpu="2", memory="4Gi", **shown), name=style))
     with contextlib.ExitStack() as running:
-        jobs = [job(running.enter_context(metered(tmp_path, style, *text.split())), **dict(zip(labels[style], (space.name, style, "app"))))
+        jobs = [job(running.enter_context(metered(tmp_path, style, *text.split())),
+                    **dict(zip(labels[style], (space.name, style, "app"))))
                 for style, text in options.items()]
         prometheus = running.enter_context(Prometheus(tmp_path, jobs))
         prometheus.wait_for("count(count_over_time(jvm_info[1m]) > 4) == 3")
@@ -155,7 +165,8 @@ def test_metrics_stand_beside_the_prediction_and_give_a_size(cluster, shell, tmp
         flags = ["audit", "-n", space.name, "--window", "2m", "--prometheus"]
         assert [entry["recommended"] for entry in jvms(shell.report(*flags, prometheus.url))] == [None] * 3
         with answering(relay) as address:
-            report = shell.report(*flags, f"http://{address}/behind/", "--min-data", "2s", "--prometheus-header", "X-Scope-OrgID: shop",
+            report = shell.report(*flags, f"http://{address}/behind/", "--min-data", "2s", "--prometheus-header",
+                                  "X-Scope-OrgID: shop",
                                   "--prometheus-token-file", shell.write("token", "abc\n"))
     assert asked == [("Bearer abc", "shop")] * 7
 
@@ -166,15 +177,19 @@ def test_metrics_stand_beside_the_prediction_and_give_a_size(cluster, shell, tmp
         observed, recommended = rows[name]["observed"], rows[name]["recommended"]
         assert observed["maxHeapBytes"] >> 20 == pytest.approx(heap, rel=0.05) and observed["liveHeapBytes"] >> 20 >= 40
         assert observed["outsideHeapBytes"] >> 20 >= 30 and rows[name]["outsideHeap"]["source"] == "observed"
-        assert 3 * observed["liveHeapBytes"] <= recommended["maxHeapBytes"] < recommended["memoryBytes"] - observed["outsideHeapBytes"]
-    assert report["totals"]["savedBytes"] == sum((4 << 30) - entry["recommended"]["memoryBytes"] for entry in rows.values())
+        assert 3 * observed["liveHeapBytes"] <= recommended["maxHeapBytes"]
+        assert recommended["maxHeapBytes"] + observed["outsideHeapBytes"] < recommended["memoryBytes"]
+    assert report["totals"]["savedBytes"] == sum((4 << 30) - entry["recommended"]["memoryBytes"]
+                                                 for entry in rows.values())
     assert [entry["kind"] for entry in shell.report(*flags, prometheus.url)["unchecked"]] == ["metrics"]
 
 
 def test_in_a_pod_it_writes_reports_and_events_once_with_the_charts_role(cluster, tmp_path):
     home, space = cluster.namespace(), cluster.namespace()
-    objects = [one for one in chart.render({"audit": {"enabled": True}}, home.name) if one["metadata"]["name"] == "ergoguard-audit"]
-    cluster.kubectl("apply", "-f", "-", stdin=chart.of_kind(objects, "ServiceAccount", "ClusterRole", "ClusterRoleBinding"))
+    objects = [one for one in chart.render({"audit": {"enabled": True}}, home.name)
+               if one["metadata"]["name"] == "ergoguard-audit"]
+    cluster.kubectl("apply", "-f", "-",
+                    stdin=chart.of_kind(objects, "ServiceAccount", "ClusterRole", "ClusterRoleBinding"))
     cluster.kubectl("apply", "--dry-run=server", "-f", "-", stdin=chart.of_kind(objects, "Deployment"))
     assert not cluster.allows(f"system:serviceaccount:{home.name}:ergoguard-audit", "list", "secrets")
     owner = space.create(deployment(container())).object
@@ -189,9 +204,11 @@ def test_in_a_pod_it_writes_reports_and_events_once_with_the_charts_role(cluster
         return cluster.request("GET", path.replace("@", f"namespaces/{space.name}")).object["items"]
 
     def events():
-        return [(event["reason"], event["involvedObject"]["uid"]) for event in listed("/api/v1/@/events") if event["type"] == "Warning"]
+        return [(event["reason"], event["involvedObject"]["uid"])
+                for event in listed("/api/v1/@/events") if event["type"] == "Warning"]
 
-    with subprocess.Popen([ERGOGUARD, *flags, "--every", "1s", "--metrics-listen", "127.0.0.1:0"], cwd=tmp_path, env=shell.env,
+    with subprocess.Popen([ERGOGUARD, *flags, "--every", "1s", "--metrics-listen", "127.0.0.1:0"], cwd=tmp_path,
+                          env=shell.env,
                           stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as audit:
         address = audit.stdout.readline().split()[-1]
         lines = [audit.stdout.readline() for _ in range(2)]
@@ -224,5 +241,6 @@ def test_in_a_pod_it_writes_reports_and_events_once_with_the_charts_role(cluster
     shell.run(*flags)
     assert before and writes() == before and len(events()) == 1
     space.apply(deployment(container(cpu="2", memory="4Gi")))
-    wait_for(lambda: space.kubectl("delete", "rs,pods", "--all") and shell.run(*flags) and listed(path)[0]["summary"]["fail"] == 0,
+    wait_for(lambda: space.kubectl("delete", "rs,pods", "--all") and shell.run(*flags)
+             and listed(path)[0]["summary"]["fail"] == 0,
              "the report to change")

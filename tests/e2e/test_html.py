@@ -49,7 +49,8 @@ def test_opens_with_totals_and_a_plot_and_sorts_filters_and_copies(page):
     assert browser.find_element(By.CLASS_NAME, "tiles").text.split("\n")[:4] == ["3", "JVMs", "1", "on Serial"]
     assert browser.execute_script("""return Array.from(document.querySelectorAll('circle'), circle => {
         const {e, f} = circle.parentNode.transform.baseVal[0].matrix;
-        return document.querySelector('path.region').isPointInFill(new DOMPoint(e, f)) === circle.matches('.serial'); })""") == [True] * 3
+        const isShaded = document.querySelector('path.region').isPointInFill(new DOMPoint(e, f));
+        return isShaded === circle.matches('.serial'); })""") == [True] * 3
     assert shown(browser)[0] == "Deployment/small" and f"Deployment/{HOSTILE}" in shown(browser)
     assert browser.title == "ergoguard: 3 JVMs" and browser.get_log("browser") == []
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
@@ -76,7 +77,8 @@ def test_lays_out_one_page_of_5000_rows_and_prints_all_that_match(page):
     assert browser.find_element(By.ID, "count").text == "1111 of 5000"
 
     def background(media, scheme):
-        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
         return browser.find_element(By.TAG_NAME, "body").value_of_css_property("background-color")
 
     assert background("screen", "dark") != background("screen", "light") == background("print", "dark")

@@ -152,7 +152,8 @@ def test_refuses_what_is_damaged_or_hostile(shell):
     layer = tar({"a": "1"})
     assert refusal({name: tar({"a": "2"}) if content == layer else content for name, content in
                     layout(NAME, CONFIG, [layer], "plain").items()}) == "layer 1 of 1: it does not match its digest"
-    assert refusal(layout(NAME, CONFIG, [tar({"a/../../x": ""})])) == 'layer 1 of 1: the path "a/../../x" leaves the root'
+    escaping = layout(NAME, CONFIG, [tar({"a/../../x": ""})])
+    assert refusal(escaping) == 'layer 1 of 1: the path "a/../../x" leaves the root'
     assert refusal(layout(NAME, CONFIG, [endless_layer()], "plain")) == (
         "layer 1 of 1: it expands past the limit of 4Gi and 50 times its size")
     assert refusal({"a": ""}) == "neither an OCI layout nor a tar from docker save: it has no index.json"
@@ -169,7 +170,8 @@ def registry(tmp_path_factory):
 
 def test_check_inspects_once_and_logs_in_through_a_helper(shell, registry):
     answer = json.dumps({"Username": USER, "Secret": PASSWORD})
-    shell.write("bin/docker-credential-vault", f"#!/bin/sh\n[ \"$1 $(cat)\" = 'get {registry.address}' ] && echo '{answer}'"
+    shell.write("bin/docker-credential-vault",
+                f"#!/bin/sh\n[ \"$1 $(cat)\" = 'get {registry.address}' ] && echo '{answer}'"
                 ).chmod(0o755)
     shell.env["PATH"] += f":{shell.folder}/bin"
     shell.write("pod.yaml", pod(container(image=registry.image, command=None, env={"HEAP": "400"})))

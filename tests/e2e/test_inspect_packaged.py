@@ -41,8 +41,10 @@ def gradle_application(folder):
     (folder / "settings.gradle").write_text("rootProject.name = 'orders'")
     (folder / "build.gradle").write_text("""plugins { id 'application' }
 application { mainClass = 'App'; applicationDefaultJvmArgs = ['-Xmx400m', '-XX:MaxMetaspaceSize=128m'] }""")
-    subprocess.run([tool("gradle=9.3.1") / "bin/gradle", "--offline", "--no-daemon", "--quiet", "installDist"], cwd=folder,
-                   check=True, env=os.environ | {"JAVA_HOME": str(real_java().parents[1]), "GRADLE_USER_HOME": str(folder)})
+    subprocess.run([tool("gradle=9.3.1") / "bin/gradle", "--offline", "--no-daemon", "--quiet", "installDist"],
+                   cwd=folder,
+                   check=True,
+                   env=os.environ | {"JAVA_HOME": str(real_java().parents[1]), "GRADLE_USER_HOME": str(folder)})
     return Service(folder / "build/install", ["orders/bin/orders"], ["JAVA_OPTS", "ORDERS_OPTS"])
 
 
@@ -50,7 +52,8 @@ def sbt_application(folder):
     """sbt needs a network to build one, so this fills in sbt-native-packager's bash-template from a path."""
     if "ERGOGUARD_SBT_TEMPLATE" not in os.environ:
         pytest.skip("NOT TESTED: ERGOGUARD_SBT_TEMPLATE names no template")
-    declares = 'declare -r script_conf_file="${app_home}/../conf/application.ini"\ndeclare -r app_classpath="$lib_dir/a.jar"'
+    declares = ('declare -r script_conf_file="${app_home}/../conf/application.ini"\n'
+                'declare -r app_classpath="$lib_dir/a.jar"')
     script = Path(os.environ["ERGOGUARD_SBT_TEMPLATE"]).read_text().replace("${{template_declares}}", declares)
     Workspace(folder).write("bin/orders", re.sub(r"\$\{\{\w+\}\}", "App", script)).chmod(0o755)
     Workspace(folder).write("conf/application.ini", "# The heap.\n-J-Xms100m\n-XX:MaxRAMPercentage=40\n-Dname=orders\n")
@@ -80,7 +83,8 @@ LARGE = {
     "gradle": lambda _: Service(tool("gradle=9.3.1"), ["bin/gradle"], ["JAVA_OPTS", "GRADLE_OPTS"]),
     "groovy": lambda _: Service(tool("groovy=5_0_4"), ["libexec/groovy/bin/groovy"], ["JAVA_OPTS"]),
     "kotlin": lambda _: Service(tool("kotlin=2.3.20"), ["libexec/kotlin/bin/kotlinc"], ["JAVA_OPTS"]),
-    "sbt": lambda _: Service(tool("sbt=1.12.6"), ["bin/sbt", "--allow-empty"], ["JAVA_OPTS", "SBT_OPTS"], is_followed=False),
+    "sbt": lambda _: Service(tool("sbt=1.12.6"), ["bin/sbt", "--allow-empty"], ["JAVA_OPTS", "SBT_OPTS"],
+                             is_followed=False),
     "opensearch": lambda _: Service(tool("opensearch=2.19.1"), ["libexec/opensearch/bin/opensearch"],
                                     ["OPENSEARCH_JAVA_OPTS"], is_followed=False),
 }

@@ -42,9 +42,11 @@ def pool(**spec):
 @pytest.mark.parametrize("documents, expected", [
     ([resource("kafka.strimzi.io/v1beta2", "Kafka", kafka=sized(2, "16Gi", replicas=3), zookeeper=sized(2, "4Gi"))],
      {"kafka": ("G1", 5120), "zookeeper": ("G1", 2048)}),
-    ([pool(**sized(1, "4Gi")), resource(STRIMZI, "Kafka", kafka={"jvmOptions": {"-Xmx": "1g", "-XX": {"UseNUMA": True}}})],
+    ([pool(**sized(1, "4Gi")),
+      resource(STRIMZI, "Kafka", kafka={"jvmOptions": {"-Xmx": "1g", "-XX": {"UseNUMA": True}}})],
      {"kafka": ("Serial", 1024)}),
-    ([pool(**sized(2, "4Gi", jvmOptions={"-Xms": "256m"})), resource(STRIMZI, "Kafka", kafka={"jvmOptions": {"-Xmx": "3g"}})],
+    ([pool(**sized(2, "4Gi", jvmOptions={"-Xms": "256m"})),
+      resource(STRIMZI, "Kafka", kafka={"jvmOptions": {"-Xmx": "3g"}})],
      {"kafka": ("G1", 1024)}),
     ([resource(STRIMZI, "KafkaConnect", **sized(1, "4Gi", jvmOptions={"-XX": {"MaxRAMPercentage": "50.0"}}))],
      {"connect": ("G1", 2048)}),
@@ -96,7 +98,8 @@ def test_the_config_describes_templates_in_lists_and_further_operators(shell):
             "variables": [{"name": "JAVA_OPTS", "from": "jvm.args"}]}]}]}
     sets = resource("a.example/v1", "Sets", sets=[{"name": name, "template": pod(container(cpu=cpu, memory="2Gi"))}
                                                   for name, cpu in (("x", "1"), ("y", "2"))])
-    report = judge(shell, sets, resource("a.example/v1", "Cache", **sized(1, "2Gi", jvm={"args": ["-Xmx1g"]})), config=config)
+    report = judge(shell, sets, resource("a.example/v1", "Cache", **sized(1, "2Gi", jvm={"args": ["-Xmx1g"]})),
+                   config=config)
     assert [(entry["part"], outcome(entry)) for entry in jvms(report)] == [
         ("x", ("Serial", 512)), ("y", ("G1", 512)), ("cache", ("Serial", 1024))]
     assert findings(jvms(report)[2])["serial-fallback"]["remedy"].startswith("set -XX:+UseG1GC in spec.jvm.args")
@@ -141,14 +144,16 @@ def test_a_weak_sign_warns_but_never_denies_or_names_a_collector(shell, sign):
 def test_an_image_or_a_label_carries_over_what_is_known(shell):
     labelled = pod(unknown(image="registry.example.com/billing"), name="labelled")
     labelled["metadata"]["labels"] = {"team": "jvm-core"}
-    report = judge(shell, pod(unknown(env={"JAVA_OPTS": "-Xss1m"})), pod(unknown(image="registry.example.com/orders:5")),
+    report = judge(shell, pod(unknown(env={"JAVA_OPTS": "-Xss1m"})),
+                   pod(unknown(image="registry.example.com/orders:5")),
                    labelled, config={"profiles": [{"name": "ours", "like": "java-opts", "podLabels": ["team=jvm-*"]}]})
     assert [entry["evidence"] for entry in jvms(report)] == [
         "it sets JAVA_OPTS", "its image is a JVM in another workload", "the Pod's labels match the profile ours"]
 
 
 def test_the_totals_and_the_table_list_what_may_be_a_jvm(shell):
-    report = judge(shell, pod(unknown(), unknown("proxy", "nginx:1.27"), container(image="a/b", command=["sleep", "1"])))
+    report = judge(shell, pod(unknown(), unknown("proxy", "nginx:1.27"),
+                              container(image="a/b", command=["sleep", "1"])))
     assert [entry["classified"] for entry in report["containers"]] == [False, True, True]
     assert report["totals"]["unclassified"] == 1
     assert shell.run("check", "in.yaml").stdout.splitlines()[-3:] == [

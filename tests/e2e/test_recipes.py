@@ -53,7 +53,8 @@ def runner(repo):
 def test_the_action_annotates_the_diff(repo, runner):
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     given = yaml.safe_load(recipe("GitHub Actions"))["jobs"]["ergoguard"]["steps"][-1]["with"]
-    inputs = {f"${{{{ inputs.{name} }}}}": given.get(name, entry["default"]) for name, entry in action["inputs"].items()}
+    inputs = {f"${{{{ inputs.{name} }}}}": given.get(name, entry["default"])
+              for name, entry in action["inputs"].items()}
     [step] = action["runs"]["steps"]
     variables = {name: inputs[value] for name, value in step["env"].items()} | {"GITHUB_ACTION_PATH": str(ROOT)}
     for base, rule in (("main", "collector-change"), ("", "serial-fallback")):

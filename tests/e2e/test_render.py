@@ -41,7 +41,8 @@ def resize(path, value, **target):
 def test_without_render_all_that_could_hold_a_workload_is_listed(repo):
     repo.chart()
     repo.write("flux.yaml", flux("apps", "./apps"), release("orders"), application("billing", path="x"))
-    repo.write("overlay/kustomization.yaml", {"resources": ["https://example.com/a.git//b"], "patches": [{"path": "p"}]})
+    repo.write("overlay/kustomization.yaml", {"resources": ["https://example.com/a.git//b"],
+                                              "patches": [{"path": "p"}]})
     repo.write("overlay/p.yaml", {"kind": "Deployment", "metadata": {"name": "a"}, "spec": {"replicas": 2}})
     repo.write("raw.yaml", deployment(container(memory="${MEMORY}"), name="sized"),
                deployment(container(cpu="2", memory="2Gi", env={"HOST": "${HOST}"})))
@@ -57,7 +58,8 @@ def test_without_render_all_that_could_hold_a_workload_is_listed(repo):
         ("remote base", "https://example.com/a.git//b")]
     assert repo.run("check", ".").stdout.endswith("; 9 unchecked\n")
     repo.write("../config.yaml", {"render": {"accept": ["*.yaml", "folder/"]}})
-    assert [repo.run("check", ".", "--strict", *more).returncode for more in ([], ["--config", "../config.yaml"])] == [2, 0]
+    assert [repo.run("check", ".", "--strict", *more).returncode
+            for more in ([], ["--config", "../config.yaml"])] == [2, 0]
     assert unchecked(repo.report("check", "-")) == [("input", "")]
 
 
@@ -80,7 +82,8 @@ def test_a_kustomization_gives_what_flux_builds(repo, spec):
                       "--kustomization-file", "cluster/apps.yaml")
 
     def facts(entries):
-        return sorted((entry["name"], entry["namespace"], entry["image"], json.dumps(entry["prediction"])) for entry in entries)
+        return sorted((entry["name"], entry["namespace"], entry["image"], json.dumps(entry["prediction"]))
+                      for entry in entries)
 
     assert facts(ours["containers"]) == facts(repo.containers("-", stdin=built)) and len(jvms(ours)) == 2
     assert ours["unchecked"] == []
@@ -121,9 +124,11 @@ def test_a_release_takes_its_values_in_flux_order(repo):
     repo.write("charts/large.yaml", {"image": "eclipse-temurin:17", "extraEnv": [], **limits(cpu=8, memory="8Gi")})
     large = release("large", releaseName="r" * 60)
     large["spec"]["chart"]["spec"]["valuesFiles"] = ["charts/large.yaml"]
-    repo.write("apps/all.yaml", large, data("ConfigMap", "c", "shop", **{"values.yaml": json.dumps(limits(memory="1Gi"))}),
+    repo.write("apps/all.yaml", large,
+               data("ConfigMap", "c", "shop", **{"values.yaml": json.dumps(limits(memory="1Gi"))}),
                data("Secret", "s", "shop", memory="6Gi"),
-               release("from", valuesFrom=[{"kind": "ConfigMap", "name": "c"}, {"kind": "Secret", "name": "no", "optional": True}]),
+               release("from", valuesFrom=[{"kind": "ConfigMap", "name": "c"},
+                                           {"kind": "Secret", "name": "no", "optional": True}]),
                release("own", valuesFrom=[{"kind": "ConfigMap", "name": "c"}], values=limits(memory="4Gi")),
                release("path", values=limits(memory="4Gi"), targetNamespace="t", valuesFrom=[
                    {"kind": "Secret", "name": "s", "valuesKey": "memory", "targetPath": "resources.limits.memory"}]),
@@ -131,15 +136,18 @@ def test_a_release_takes_its_values_in_flux_order(repo):
                release("lost", valuesFrom=[{"kind": "Secret", "name": "elsewhere"}]))
     report = repo.render()
     assert [(name[:41], gc, heap) for _, name, gc, heap in sizes(report)] == [
-        ("from", "Serial", 256), ("own", "G1", 1024), ("post", "Serial", 512), ("r" * 40 + "-", "G1", 2048), ("t-path", "G1", 1536)]
+        ("from", "Serial", 256), ("own", "G1", 1024), ("post", "Serial", 512), ("r" * 40 + "-", "G1", 2048),
+        ("t-path", "G1", 1536)]
     assert unchecked(report) == [("HelmRelease", "lost")]
 
 
 def test_argo_follows_apps_of_apps_and_their_generators(repo):
     repo.chart()
-    repo.chart("charts/wrapper", dependencies=[{"name": "service", "alias": "inner", "version": "1.0.0", "repository": "file://../service"}])
+    repo.chart("charts/wrapper", dependencies=[{"name": "service", "alias": "inner", "version": "1.0.0",
+                                                "repository": "file://../service"}])
     shutil.rmtree(repo.folder / "charts/wrapper/templates")
-    repo.write("root.yaml", application("root", "argocd", path="argocd", directory={"recurse": True, "exclude": "{old/*,x}"}))
+    repo.write("root.yaml",
+               application("root", "argocd", path="argocd", directory={"recurse": True, "exclude": "{old/*,x}"}))
     repo.write("argocd/old/gone.yaml", application("gone", path="charts/service"))
     repo.write("argocd/a/wrapper.yaml", application("wrapper", path="charts/wrapper", helm={
         "parameters": [{"name": "inner.resources.limits.memory", "value": "4Gi"}]}))
@@ -149,12 +157,14 @@ def test_argo_follows_apps_of_apps_and_their_generators(repo):
                                              {"list": {"elements": [{"env": "dev"}]}}]}}, {"clusters": {}}]
     for name, go, team, memory in (("go", True, "{{ .path.basename | lower }}-{{ .env }}", "{{ .size.memory }}"),
                                    ("old", False, "{{path[1]}}-{{env}}", "{{size.memory}}")):
-        template = application(f"{name}-{team}", name, path="charts/service", helm={"valuesObject": limits(memory=memory)})
+        template = application(f"{name}-{team}", name, path="charts/service",
+                               helm={"valuesObject": limits(memory=memory)})
         repo.write(f"argocd/{name}-set.yaml", resource("argoproj.io/v1alpha1", "ApplicationSet", name, goTemplate=go,
                                                        generators=generators, template=template))
     report = repo.render()
-    assert sizes(report) == [("go", "go-blue-dev", "G1", 1536), ("go", "go-red-dev", "G1", 768), ("old", "old-blue-dev", "G1", 1536),
-                             ("old", "old-red-dev", "G1", 768), ("shop", "wrapper", "G1", 1024)]
+    assert sizes(report) == [("go", "go-blue-dev", "G1", 1536), ("go", "go-red-dev", "G1", 768),
+                             ("old", "old-blue-dev", "G1", 1536), ("old", "old-red-dev", "G1", 768),
+                             ("shop", "wrapper", "G1", 1024)]
     assert unchecked(report) == [("ApplicationSet", "go"), ("ApplicationSet", "old")]
 
 
@@ -163,7 +173,8 @@ def test_an_application_on_another_revision_is_rendered_from_it(repo):
     repo.commit()
     repo.call("git", "tag", "v1")
     repo.write("app/a.yaml", deployment(container(cpu="2", memory="8Gi")))
-    repo.write("apps.yaml", *(application(name, name, path="app", targetRevision=name) for name in ("main", "v1", "v2")))
+    repo.write("apps.yaml",
+               *(application(name, name, path="app", targetRevision=name) for name in ("main", "v1", "v2")))
     report = repo.render()
     assert sizes(report) == [("main", "orders", "G1", 2048), ("v1", "orders", "G1", 1024)]
     assert unchecked(report) == [("Application", "v2")]
@@ -182,10 +193,12 @@ def test_charts_come_from_a_mapped_source_or_from_listed_hosts_alone(repo, tmp_p
         repo.call("helm", "push", "--plain-http", "../packed/service-1.0.0.tgz", f"oci://{registry.address}/charts")
         repo.call("helm", "repo", "index", "../packed")
         source = "source.toolkit.fluxcd.io/v1"
-        by_reference = resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", "oci", "shop", chartRef={"kind": "OCIRepository", "name": "o"})
+        by_reference = resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", "oci", "shop",
+                                chartRef={"kind": "OCIRepository", "name": "o"})
         repo.write("apps.yaml", by_reference, release("index", "service", ("HelmRepository", "h"), "1.0.0"),
                    resource(source, "HelmRepository", "h", "shop", url=f"http://{address}"),
-                   resource(source, "OCIRepository", "o", "shop", url=f"oci://{registry.address}/charts/service", ref={"tag": "1.0.0"}))
+                   resource(source, "OCIRepository", "o", "shop", url=f"oci://{registry.address}/charts/service",
+                            ref={"tag": "1.0.0"}))
         repo.write("wrapper/Chart.yaml", {"apiVersion": "v2", "name": "wrapper", "version": "1.0.0", "dependencies": [
             {"name": "service", "version": "1.0.0", "repository": f"oci://{registry.address}/charts"},
             {"name": "db", "version": "1.0.0", "repository": "https://charts.example.com", "condition": "db.enabled"}]})
@@ -212,7 +225,8 @@ def test_a_pull_request_reaches_nothing_outside_and_writes_nothing(repo, tmp_pat
         for index, kustomization in enumerate([
                 {"resources": [str(outside)]}, {"resources": ["../../outside/a.yaml"]}, {"Resources": [url]},
                 {"patches": [{"PATH": url}]}, {"configMapGenerator": [{"name": "a", "files": [f"k={outside}"]}]},
-                {"transformers": [plugin]}, {"resources": ["link.yaml"]}, {"helmCharts": [{"name": "a", "repo": url}]}]):
+                {"transformers": [plugin]}, {"resources": ["link.yaml"]},
+                {"helmCharts": [{"name": "a", "repo": url}]}]):
             repo.write(f"k{index}/kustomization.yaml", kustomization)
         (repo.folder / "k6/link.yaml").symlink_to(outside)
         repo.chart()
@@ -247,8 +261,9 @@ def overlays(repo, **memories):
     repo.write("base/orders.yaml", deployment(container(cpu="2", memory="2Gi")))
     for name, memory in memories.items():
         repo.write(f"{name}/kustomization.yaml", {"resources": ["../base"], "patches": [{"path": "size.yaml"}]})
-        repo.write(f"{name}/size.yaml", {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "orders"}, "spec": {
-            "template": {"spec": {"containers": [{"name": "app", **limits(memory=memory)}]}}}})
+        repo.write(f"{name}/size.yaml", {
+            "apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "orders"},
+            "spec": {"template": {"spec": {"containers": [{"name": "app", **limits(memory=memory)}]}}}})
 
 
 def test_a_pull_request_is_told_only_its_news_at_the_line_that_it_edits(repo):
@@ -260,11 +275,13 @@ def test_a_pull_request_is_told_only_its_news_at_the_line_that_it_edits(repo):
     repo.write("apps.yaml", release("billing", values=limits(cpu="500m")), release("same", values=limits(cpu=1)))
     helm_runs, kustomize_runs = repo.spy_on("helm"), repo.spy_on("kustomize")
     report = repo.render("--base-ref", "origin/main")
-    assert {(rule, finding["file"], finding["line"]) for entry in jvms(report) for rule, finding in findings(entry).items()
+    assert {(rule, finding["file"], finding["line"]) for entry in jvms(report)
+            for rule, finding in findings(entry).items()
             if finding["severity"] == "error"} == {("collector-change", *repo.line_of("prod/size.yaml", "memory")),
                                                    ("collector-change", *repo.line_of("apps.yaml", "500m"))}
     assert (len(helm_runs()), len(kustomize_runs())) == (3, 3)
-    assert repo.run("check", ".", "--base-ref", "nowhere").stderr == 'ergoguard: --base-ref: this clone has no revision "nowhere"\n'
+    refused = repo.run("check", ".", "--base-ref", "nowhere")
+    assert refused.stderr == 'ergoguard: --base-ref: this clone has no revision "nowhere"\n'
 
 
 def fixed(repo):
@@ -282,8 +299,10 @@ def test_fix_edits_a_base_only_where_all_its_overlays_want_the_same(repo):
 
 def test_fix_leaves_a_base_alone_if_an_overlay_picks_zgc(repo):
     overlays(repo, dev="1Gi")
-    repo.write("zgc/kustomization.yaml", {"resources": ["../base"], "patches": [{"target": {"kind": "Deployment"}, "patch": json.dumps(
-        [{"op": "add", "path": "/spec/template/spec/containers/0/command/1", "value": flag} for flag in ("-XX:+UseZGC", "-Xmx1g")])}]})
+    patch = [{"op": "add", "path": "/spec/template/spec/containers/0/command/1", "value": flag}
+             for flag in ("-XX:+UseZGC", "-Xmx1g")]
+    repo.write("zgc/kustomization.yaml", {"resources": ["../base"],
+                                          "patches": [{"target": {"kind": "Deployment"}, "patch": json.dumps(patch)}]})
     assert fixed(repo) == ["dev/kustomization.yaml"]
     assert sorted(outcome(entry) for entry in jvms(repo.render())) == [("G1", 574), ("Z", 1024)]
 

@@ -14,7 +14,8 @@ from support.workloads import pod
 
 # The JDK is a mount of the node's. This one prints its choices, and stops short of the program.
 JDK = {"opt/jdk/release": f'JAVA_VERSION="{images.JDKS[21]}"\n',
-       "opt/jdk/bin/java": f'#!/bin/sh\nexec /opt/jdks/{images.JDKS[21]}/bin/java -XX:+PrintFlagsFinal --dry-run "$@"\n'}
+       "opt/jdk/bin/java": f'#!/bin/sh\nexec /opt/jdks/{images.JDKS[21]}/bin/java '
+                           '-XX:+PrintFlagsFinal --dry-run "$@"\n'}
 SERVICES = {
     "tomcat": (lambda: UNPACKED.parent / "share/tomcat10", ["bin/catalina.sh", "run"],
                {"CATALINA_OPTS": "-XX:MaxRAMPercentage=40", "MAVEN_OPTS": "-Xmx100m"}, ("Serial", 410)),

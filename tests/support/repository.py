@@ -61,7 +61,8 @@ class Repository(Workspace):
         self.folder.mkdir()
 
     def chart(self, path="charts/service", **fields):
-        self.write(f"{path}/Chart.yaml", {"apiVersion": "v2", "name": path.split("/")[-1], "version": "1.0.0", **fields})
+        self.write(f"{path}/Chart.yaml", {"apiVersion": "v2", "name": path.split("/")[-1], "version": "1.0.0",
+                                          **fields})
         self.write(f"{path}/values.yaml", VALUES)
         self.write(f"{path}/templates/deployment.yaml", TEMPLATE)
 
