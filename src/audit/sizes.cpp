@@ -11,13 +11,7 @@ constexpr int kHeapPerLiveByte = 3;
 constexpr std::int64_t kLeastHeap = 128 * kMi;
 
 using Pods = std::vector<input::Manifest*>;
-
-std::string ownerNameOf(const kube::Workload& pod) {
-  return pod.controller
-             ? (pod.controller->kind == "ReplicaSet" ? ownerOfReplicaSet(*pod.controller, pod.pod) : *pod.controller)
-                   .name
-             : pod.name;
-}
+using PodsByName = std::map<std::string, input::Manifest*>;
 
 // For metrics that name no container: the one that the Pod names as its default, or its first.
 std::string mainContainerOf(const kube::Pod& pod) {
@@ -43,26 +37,29 @@ void settle(const input::Manifest& pod, const kube::Container& container, launch
                        {observed.jdk.value_or(jvm::Jdk{}), *observed.gc, *observed.maxHeapBytes, cpus, cpus});
 }
 
+// A Pod that has ended is named for its owner, with one or two suffixes.
+const input::Manifest* successorOf(std::string name, const PodsByName& owners) {
+  for (int suffixes = 0; suffixes < 2; ++suffixes) {
+    name.resize(std::min(name.rfind('-'), name.size()));
+    if (const auto found = owners.find(name); found != owners.end()) return found->second;
+  }
+  return nullptr;
+}
+
 void joinNamespace(const Pods& pods, const Observations& observations) {
-  std::map<std::string, input::Manifest*> running;
-  std::map<std::string, input::Manifest*> owners;
+  PodsByName running;
+  PodsByName owners;
   for (input::Manifest* pod : pods) {
-    running[pod->workload.name] = owners[ownerNameOf(pod->workload)] = pod;
+    running[pod->workload.name] = owners[likelyOrigin(pod->workload).name] = pod;
     for (const std::string& twin : pod->running->twins) running[twin] = pod;
   }
   std::map<std::pair<std::string, std::string>, launch::Observed> peaks;
   for (const auto& [key, seen] : observations) {
     const auto alive = running.find(key.first);
-    const input::Manifest* kin = alive != running.end() ? alive->second : nullptr;
-    // A Pod that has ended is named for its owner, with one or two suffixes.
-    std::string name = key.first;
-    for (int suffixes = 0; kin == nullptr && suffixes < 2; ++suffixes) {
-      name.resize(std::min(name.rfind('-'), name.size()));
-      if (owners.contains(name)) kin = owners[name];
-    }
+    const input::Manifest* kin = alive != running.end() ? alive->second : successorOf(key.first, owners);
     if (kin == nullptr) continue;
     const std::string container = key.second.empty() ? mainContainerOf(kin->workload.pod) : key.second;
-    addPeaks(peaks[{ownerNameOf(kin->workload), container}], seen);
+    addPeaks(peaks[{likelyOrigin(kin->workload).name, container}], seen);
     if (alive == running.end() || (!seen.isJvm() && (seen.oomKills == 0 || key.second.empty()))) continue;
     launch::Observed& own = kin->running->observed[container];
     if (seen.isJvm()) std::tie(own.jdk, own.gc, own.maxHeapBytes) = std::tie(seen.jdk, seen.gc, seen.maxHeapBytes);
@@ -72,7 +69,7 @@ void joinNamespace(const Pods& pods, const Observations& observations) {
     for (const kube::Container& container : pod->workload.pod.containers) {
       const auto own = pod->running->observed.find(container.name);
       if (own == pod->running->observed.end()) continue;
-      addPeaks(own->second, peaks[{ownerNameOf(pod->workload), container.name}]);
+      addPeaks(own->second, peaks[{likelyOrigin(pod->workload).name, container.name}]);
       settle(*pod, container, own->second);
     }
   }

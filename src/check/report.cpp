@@ -8,9 +8,25 @@
 #include "policy/rule.h"
 
 namespace ergoguard::check {
+namespace {
+
+void countContainer(const Row& row, Totals& totals) {
+  const policy::ContainerVerdict& verdict = row.verdict;
+  ++totals.containers;
+  if (verdict.launch.isJvm()) ++totals.jvms;
+  if (verdict.launch.isUnclassified) ++totals.unclassified;
+  if (row.collector() == jvm::Collector::Serial) ++totals.onSerial;
+  if (verdict.launch.isJvm()) totals.oomKills += row.oomKills;
+  if (const auto limit = verdict.machine.limits.memoryBytes; limit && row.recommended) {
+    const std::int64_t change = (row.recommended->memoryBytes - *limit) * row.pods;
+    (change > 0 ? totals.missingBytes : totals.savedBytes) += std::abs(change);
+  }
+}
+
+}  // namespace
 
 input::Place Row::placeOf(const policy::Finding& finding) const {
-  const input::Place own{manifest->file.path, line};
+  input::Place own{manifest->file.path, line};
   if (!manifest->rendering || !verdict.prediction) return own;
   if (edit != nullptr) return *edit;
   const auto& [cpu, memory, options] =
@@ -82,16 +98,7 @@ Totals Report::totals() const {
                   .emplace(row.manifest->scope(), row.manifest->documentLine, row.manifest->pointer, row.ownerName())
                   .second)
       ++totals.workloads;
-    const policy::ContainerVerdict& verdict = row.verdict;
-    ++totals.containers;
-    if (verdict.launch.isJvm()) ++totals.jvms;
-    if (verdict.launch.isUnclassified) ++totals.unclassified;
-    if (row.collector() == jvm::Collector::Serial) ++totals.onSerial;
-    if (verdict.launch.isJvm()) totals.oomKills += row.oomKills;
-    if (const auto limit = verdict.machine.limits.memoryBytes; limit && row.recommended) {
-      const std::int64_t change = (row.recommended->memoryBytes - *limit) * row.pods;
-      (change > 0 ? totals.missingBytes : totals.savedBytes) += std::abs(change);
-    }
+    countContainer(row, totals);
   }
   forEachFinding([&](const Row&, const policy::Finding& finding) {
     using enum policy::Severity;

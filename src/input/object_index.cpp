@@ -84,7 +84,8 @@ launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::s
       if (source.source == kube::Source::Secret) copy(secretKeys_, source.object, facts.secretKeys);
     }
   }
-  if (const auto found = autoscalers_.find({namespaceName, workload.kind, workload.name}); found != autoscalers_.end())
+  const kube::Owner target = likelyOrigin(workload);
+  if (const auto found = autoscalers_.find({namespaceName, target.kind, target.name}); found != autoscalers_.end())
     facts.autoscaler = nearest(found->second, file);
   if (const auto ranges = limitRanges_.find(namespaceName); ranges != limitRanges_.end()) {
     for (const auto& named : ranges->second) {

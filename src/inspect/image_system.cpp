@@ -34,6 +34,14 @@ std::string_view withoutLastSlashes(std::string_view path) {
   return path.substr(0, std::max(path.find_last_not_of('/') + 1, std::size_t{1}));
 }
 
+std::string_view directoryName(std::string_view path) {
+  return contains(path, "/") ? withoutLastSlashes(path.substr(0, path.rfind('/') + 1)) : ".";
+}
+
+std::string realPath(const FileTree& tree, const std::string& path) {
+  return tree.find(path) != nullptr ? tree.resolve(path) : normalPath(path);
+}
+
 }  // namespace
 
 std::optional<shell::Value> ImageSystem::valueOf(std::string_view name) {
@@ -149,10 +157,10 @@ std::optional<shell::Outcome> ImageSystem::tellPath(std::string_view program, co
   if (!searches && !isOneOf(program, {"basename", "cd", "dirname", "pwd", "readlink", "realpath"})) return std::nullopt;
   const shell::Value operand = program == "pwd" ? variables.get("PWD").value_or(shell::opaque()) : argv.back();
   const std::optional<std::string> at = absolutePath(operand, variables);
-  if (program == "cd")
-    variables.setExported(
-        "PWD", at ? ofImage(tree_.find(*at) != nullptr ? tree_.resolve(*at) : normalPath(*at)) : shell::opaque());
-  if (program == "cd") return shell::Outcome{};
+  if (program == "cd") {
+    variables.setExported("PWD", at ? ofImage(realPath(tree_, *at)) : shell::opaque());
+    return shell::Outcome{};
+  }
   if (!at || (program == "basename" && !isOneOf(option, {"", "--"})))
     return shell::Outcome{shell::opaque(), shell::Truth::Maybe};
 
@@ -164,11 +172,8 @@ std::optional<shell::Outcome> ImageSystem::tellPath(std::string_view program, co
   }
   if (program == "pwd") return printing(text);
   if (program == "basename") return printing(baseName(text));
-  if (program == "dirname")
-    return printing(contains(text, "/") ? withoutLastSlashes(std::string_view(text).substr(0, text.rfind('/') + 1))
-                                        : ".");
-  if (program == "realpath" || !option.empty())
-    return printing(tree_.find(*at) != nullptr ? tree_.resolve(*at) : normalPath(*at));
+  if (program == "dirname") return printing(directoryName(text));
+  if (program == "realpath" || !option.empty()) return printing(realPath(tree_, *at));
   const TreeNode* link = tree_.find(*at, false);
   return printing(link != nullptr && link->kind == Archive::Entry::Kind::Symlink ? *link->text : "");
 }

@@ -56,7 +56,7 @@ std::optional<InstalledJdk> findJdk(const FileTree& tree, const image::ImageConf
   return found;
 }
 
-// More code means more classes, compiled methods and threads. docs/images.md has the services behind the curve.
+// More code means more classes, compiled methods and threads. It spans the services of docs/memory.md.
 std::optional<std::int64_t> outsideHeapFromJars(const FileTree& tree, const std::string& jdkHome) {
   double jarMi = 0;
   for (const auto& [path, node] : tree.nodes()) {

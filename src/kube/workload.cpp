@@ -42,6 +42,15 @@ Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod) {
   return replicaSet;
 }
 
+Owner likelyOrigin(const Workload& workload) {
+  if (!workload.controller) return {workload.kind, workload.name};
+  const Owner& owner = *workload.controller;
+  const std::size_t dash = owner.name.find_last_not_of("0123456789");
+  if (owner.kind == "Job" && dash < owner.name.size() - 1 && owner.name[dash] == '-')
+    return {"CronJob", owner.name.substr(0, dash)};
+  return owner.kind == "ReplicaSet" ? ownerOfReplicaSet(owner, workload.pod) : owner;
+}
+
 std::optional<std::string_view> annotation(const Pod& pod, std::string_view key) {
   return annotation(pod.annotations, key);
 }

@@ -140,6 +140,9 @@ std::int64_t memoryVolumeBytes(const Pod& pod, const Container& container);
 // The Deployment or Rollout of a ReplicaSet that is named NAME-HASH, by the hash in its Pod's labels.
 Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod);
 
+// What a workload stems from, by names alone: the Deployment or CronJob behind its controller, or that, or itself.
+Owner likelyOrigin(const Workload& workload);
+
 inline constexpr std::string_view kAnnotationPrefix = "ergoguard.io/";
 
 // The annotation "ergoguard.io/KEY".

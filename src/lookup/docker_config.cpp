@@ -57,14 +57,7 @@ Result<DockerConfig> DockerConfig::parse(const std::string& text) {
       if (const auto parts = partsOfKey(key); !parts.empty())
         config.helpers_[canonicalRegistry(parts[0])] = helper.text();
     }
-    for (const auto& [key, entry] : root["auths"].fields()) {
-      const auto parts = partsOfKey(key);
-      if (parts.empty()) continue;
-      Login login{.registry = canonicalRegistry(parts[0]), .authorization = readAuthorization(entry)};
-      const bool versioned = parts.size() > 1 && (parts[1] == "v1" || parts[1] == "v2");
-      for (std::size_t i = versioned ? 2 : 1; i < parts.size(); ++i) login.path.append(parts[i]).append("/");
-      if (!login.authorization.empty()) config.logins_.push_back(std::move(login));
-    }
+    for (const auto& [key, entry] : root["auths"].fields()) config.addLogin(key, readAuthorization(entry));
   });
   if (!read && read.error().pointer.empty()) {
     return fail(Error{.cause = "not a Docker config in JSON", .line = read.error().line});
@@ -75,6 +68,15 @@ Result<DockerConfig> DockerConfig::parse(const std::string& text) {
     return std::pair(!contains(login.registry, "*"), login.path.size());
   });
   return config;
+}
+
+void DockerConfig::addLogin(std::string_view key, std::string authorization) {
+  const auto parts = partsOfKey(key);
+  if (parts.empty() || authorization.empty()) return;
+  Login& login =
+      logins_.emplace_back(Login{.registry = canonicalRegistry(parts[0]), .authorization = std::move(authorization)});
+  const bool versioned = parts.size() > 1 && (parts[1] == "v1" || parts[1] == "v2");
+  for (std::size_t i = versioned ? 2 : 1; i < parts.size(); ++i) login.path.append(parts[i]).append("/");
 }
 
 std::string DockerConfig::helperFor(const std::string& registry) const {

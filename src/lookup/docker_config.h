@@ -34,6 +34,8 @@ class DockerConfig {
     std::string authorization;
   };
 
+  void addLogin(std::string_view key, std::string authorization);
+
   std::vector<Login> logins_;
   std::map<std::string, std::string> helpers_;
   std::string store_;

@@ -15,12 +15,8 @@ bool allows(const std::vector<std::string>& globs, std::string_view text) {
 // What is excepted for a Deployment or a CronJob is excepted for what it makes.
 bool allowsName(const std::vector<std::string>& globs, const kube::Workload& workload) {
   if (allows(globs, workload.name)) return true;
-  if (!workload.controller) return false;
-  const kube::Owner& owner = *workload.controller;
-  const std::size_t dash = owner.name.find_last_not_of("0123456789");
-  const bool isScheduled = owner.kind == "Job" && dash < owner.name.size() - 1 && owner.name[dash] == '-';
-  return allows(globs, owner.name) ||
-         allows(globs, isScheduled ? owner.name.substr(0, dash) : ownerOfReplicaSet(owner, workload.pod).name);
+  return workload.controller &&
+         (allows(globs, workload.controller->name) || allows(globs, likelyOrigin(workload).name));
 }
 
 }  // namespace

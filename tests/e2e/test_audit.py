@@ -89,8 +89,8 @@ def test_reads_operators_and_autoscalers(cluster, shell):
                   "spec": {"targetRef": {"kind": "Deployment", "name": "orders"}}}])
     space.pods()
     rows = {entry["owner"]: entry for entry in jvms(shell.report("audit", "-n", space.name))}
-    assert set(rows) == {"Deployment/orders",
-                         "KafkaConnect/sinks"} and "vpa-range" in findings(rows["Deployment/orders"])
+    assert set(rows) == {"Deployment/orders", "KafkaConnect/sinks"}
+    assert "vpa-range" in findings(rows["Deployment/orders"])
 
 
 def test_what_the_user_may_not_list_is_unchecked(cluster, shell):

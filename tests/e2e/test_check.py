@@ -70,8 +70,7 @@ def test_a_folder_names_what_is_broken_and_goes_on(work):
     run = work.run("check", "repo", "repo/a.yaml", "-o", "json")
     assert run.returncode == 2
     assert run.stderr.splitlines() == [
-        "ergoguard: repo/patch.yaml:8: passed over as a patch, since a container has no image; check the output of "
-        "kustomize build",
+        "ergoguard: repo/patch.yaml:8: passed over as a patch, since a container has no image; add --render to apply it",
         f"ergoguard: repo/a.yaml:2: {UNRENDERED}",
         f"ergoguard: repo/b.yaml:17: {UNRENDERED}",
         'ergoguard: repo/c.yaml:13: spec.containers[0].resources.limits.memory: "1GB" is not a quantity; Kubernetes '
@@ -85,7 +84,7 @@ def test_a_named_file_must_be_a_manifest_unless_a_hook_passes_it(work):
     work.write("values.yaml", "replicas: 2\n")
     assert work.run("check", "values.yaml").stderr == (
         "ergoguard: values.yaml:1: no Kubernetes manifest: it has no apiVersion and kind\n")
-    assert work.run("check", "-").stderr == "ergoguard: <stdin>: passed over as empty\n"
+    assert "it is empty; the command before the pipe may have failed" in work.run("check", "-").stdout
     hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     work.write("small.yaml", SMALL)
     assert work.run(*hook["entry"].split()[1:], "values.yaml").returncode == 0

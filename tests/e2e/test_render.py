@@ -8,7 +8,7 @@ import yaml
 
 from support.command import findings, jvms, outcome
 from support.registry import Registry, answering
-from support.repository import URL, Repository, application, flux, limits, release, resource
+from support.repository import URL, VALUES, Repository, application, flux, limits, release, resource
 from support.tools import tool
 from support.workloads import container, deployment
 
@@ -282,6 +282,16 @@ def test_a_pull_request_is_told_only_its_news_at_the_line_that_it_edits(repo):
     assert (len(helm_runs()), len(kustomize_runs())) == (3, 3)
     refused = repo.run("check", ".", "--base-ref", "nowhere")
     assert refused.stderr == 'ergoguard: --base-ref: this clone has no revision "nowhere"\n'
+
+
+@pytest.mark.parametrize("folder, chart", [(".", "./charts/service"), ("charts", "./service")])
+def test_a_mapped_source_within_the_repository_has_a_base_too(repo, folder, chart):
+    repo.chart()
+    repo.write("apps.yaml", release("orders", chart, ("GitRepository", "charts")))
+    repo.commit()
+    repo.write("charts/service/values.yaml", VALUES.replace("cpu: 2", "cpu: 1"))
+    [entry] = jvms(repo.render("--base-ref", "origin/main", "--chart-source", f"charts={folder}"))
+    assert "collector-change" in findings(entry)
 
 
 def fixed(repo):

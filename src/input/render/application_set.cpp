@@ -155,7 +155,7 @@ class Generators {
     for (const std::string& file : (*tree)->filesUnder("")) {
       for (std::string folder = Tree::folderOf(file); !folder.empty() && folders.insert(folder).second;)
         folder = Tree::folderOf(folder);
-      const Result<Rows> more = isChosen(listAt(git, "files"), file, 0) ? rowsOfFiles(**tree, file, prefix) : Rows();
+      Result<Rows> more = isChosen(listAt(git, "files"), file, 0) ? rowsOfFiles(**tree, file, prefix) : Rows();
       if (!more) return more;
       rows.insert(rows.end(), more->begin(), more->end());
     }
@@ -172,7 +172,7 @@ class Generators {
   Result<Rows> rowsOfMatrix(const Data::array_t& pair) {
     if (pair.size() != 2) return fail("a matrix needs two generators");
     const Result<Rows> outer = rowsOf(pair[0]);
-    const Result<Rows> seconds = outer.and_then([&](const Rows& rows) { return fill(pair[1], rows); });
+    Result<Rows> seconds = outer.and_then([&](const Rows& rows) { return fill(pair[1], rows); });
     if (!seconds) return seconds;
     Rows rows;
     for (std::size_t index = 0; index < outer->size(); ++index) {

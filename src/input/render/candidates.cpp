@@ -71,14 +71,23 @@ const std::optional<Candidate>& Candidates::chartCandidate(const std::string& fi
   });
 }
 
+Candidates::Candidates(Repository& repository, const Listing& listing)
+    : repository_(repository), tree_(repository.own), listing_(listing) {
+  for (const auto& [name, path] : repository.settings.chartSources) {
+    if (std::string folder = tree_.pathOfShown(path).value_or(""); !folder.empty())
+      sources_.push_back(std::move(folder));
+  }
+}
+
+bool Candidates::mayStartAt(const std::string& path) const {
+  const std::vector<std::string>& entries = repository_.settings.entries;
+  const auto isEntry = [&](const std::string& entry) { return isUnder(path, Tree::join("", entry).value_or("/")); };
+  return (entries.empty() || std::ranges::any_of(entries, isEntry)) &&
+         std::ranges::none_of(sources_, [&](const std::string& folder) { return isUnder(path, folder); });
+}
+
 std::vector<Candidate> Candidates::outside(const std::set<SourceFile>& done) {
-  const auto isOpen = [&](const std::string& path) {
-    const std::vector<std::string>& entries = repository_.settings.entries;
-    return !done.contains({&tree_, path}) &&
-           (entries.empty() || std::ranges::any_of(entries, [&](const std::string& entry) {
-              return isUnder(path, Tree::join("", entry).value_or("/"));
-            }));
-  };
+  const auto isOpen = [&](const std::string& path) { return !done.contains({&tree_, path}) && mayStartAt(path); };
   std::vector<Candidate> found;
   std::set<SourceFile> included;
   for (const std::string& chart : listing_.charts) {

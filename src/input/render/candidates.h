@@ -28,8 +28,7 @@ std::vector<std::string> foldersNamedBy(const Object& resource);
 // Finds where to start in a repository, from its raw files alone.
 class Candidates {
  public:
-  Candidates(Repository& repository, const Listing& listing)
-      : repository_(repository), tree_(repository.own), listing_(listing) {}
+  Candidates(Repository& repository, const Listing& listing);
 
   // Those to start from next, once the files in `done` are judged. Empty when nothing is left.
   std::vector<Candidate> next(const std::set<SourceFile>& done) { return choose(outside(done)); }
@@ -41,12 +40,15 @@ class Candidates {
   const std::set<SourceFile>& filesIncludedBy(const std::string& folder);
   void noteResources(Candidate& candidate);
   const std::optional<Candidate>& chartCandidate(const std::string& file);
+  bool mayStartAt(const std::string& path) const;
   std::vector<Candidate> outside(const std::set<SourceFile>& done);
   std::vector<Candidate> choose(std::vector<Candidate> all);
 
   Repository& repository_;
   const Tree& tree_;
   const Listing& listing_;
+  std::vector<std::string>
+      sources_;  // Its folders that --chart-source maps. They count only where something uses them.
   Memo<std::string, std::set<SourceFile>> closures_;
   Memo<std::string, std::optional<Candidate>> charts_;
 };

@@ -32,7 +32,7 @@ Result<Found> findElsewhere(Repository& repository, std::vector<std::string> nam
     if (mapped.empty()) continue;
     if (!std::filesystem::is_directory(mapped, ignored))
       return readFile(mapped).map([](std::string bytes) { return Found{.packed = std::move(bytes)}; });
-    const Tree& tree = repository.treeAt(mapped, mapped);
+    const Tree& tree = repository.mappedTree(mapped);
     if (tree.isFile("Chart.yaml")) return Found{{&tree, ""}};
     for (const std::string& candidate : {fmt::format("{}-{}.tgz", chart, version), chart, "charts/" + chart}) {
       if (const auto path = Tree::join("", candidate);

@@ -21,8 +21,8 @@ bool isTrueAt(const Data& data, std::string_view path);
 const Data::array_t& listAt(const Data& data, std::string_view path);
 const Data::object_t& mapAt(const Data& data, std::string_view path);
 
-inline std::string orElse(std::string text, const std::string& otherwise) {
-  return text.empty() ? otherwise : std::move(text);
+inline std::string orElse(const std::string& text, const std::string& otherwise) {
+  return text.empty() ? otherwise : text;
 }
 
 // Each document that is not empty.

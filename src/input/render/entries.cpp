@@ -57,11 +57,12 @@ class Planner {
           output.covered = chart->files;
           Release release{chart, asker.name, repository_.settings.namespaceName};
           for (const std::string& file : repository_.settings.values) {
-            const Result<Data> values = readFile(file).and_then(parseValues);
+            // A file of the repository has its own content in each version.
+            const std::optional<std::string> path = tree_.pathOfShown(file);
+            const Result<Data> values = (path ? tree_.read(*path) : readFile(file)).and_then(parseValues);
             if (!values) return fail("{}: {}", printable(file), values.error().cause);
             mergeInto(release.values, *values);
-            std::error_code ignored;
-            from.via.push_back({&tree_, std::filesystem::proximate(file, tree_.root(), ignored)});
+            if (path) from.via.push_back({&tree_, *path});
           }
           return renderRelease(repository_, release, asker, from, output);
         });

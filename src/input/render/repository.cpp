@@ -2,6 +2,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
+#include "input/paths.h"
 
 namespace ergoguard::input {
 namespace {
@@ -42,10 +43,18 @@ Repository::Repository(const std::filesystem::path& root, const std::string& sho
 std::filesystem::path Repository::mapped(const std::vector<std::string>& names) const {
   for (const std::string& name : names) {
     for (const auto& [source, path] : settings.chartSources) {
-      if (!name.empty() && canonicalUrl(source) == canonicalUrl(name)) return path;
+      if (name.empty() || canonicalUrl(source) != canonicalUrl(name)) continue;
+      // One within the repository differs between versions, unless Git does not have it.
+      const std::optional<std::string> inner = own.pathOfShown(path);
+      return inner && (own.isFolder(*inner) || own.isFile(*inner)) ? own.root() / *inner : std::filesystem::path(path);
     }
   }
   return {};
+}
+
+const Tree& Repository::mappedTree(const std::filesystem::path& folder) {
+  return treeAt(folder,
+                isWithin(folder, own.root()) ? own.shown(folder.lexically_relative(own.root())) : folder.string());
 }
 
 const Tree& Repository::treeAt(const std::filesystem::path& folder, const std::string& shownAs) {
@@ -61,7 +70,7 @@ bool Repository::isOwnRevision(std::string_view revision) const {
 Result<const Tree*> Repository::treeOf(const std::vector<std::string>& names, const std::string& url,
                                        const std::string& revision, const std::string& path) {
   const std::filesystem::path folder = mapped(names);
-  const Tree* tree = folder.empty() ? &own : &treeAt(folder, folder);
+  const Tree* tree = folder.empty() ? &own : &mappedTree(folder);
   if (tree != &own) return tree;
   const std::string source = printable(names.front(), 120);
   // Every repository has a root, so there the path tells nothing.

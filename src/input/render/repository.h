@@ -21,7 +21,7 @@ class Repository {
 
   // The folder or packed chart that --chart-source gives for one of these names or URLs. Empty for none.
   std::filesystem::path mapped(const std::vector<std::string>& names) const;
-  const Tree& treeAt(const std::filesystem::path& folder, const std::string& shownAs);
+  const Tree& mappedTree(const std::filesystem::path& folder);
   // The repository that a source means: one that is mapped, or else this one if it has `path`.
   Result<const Tree*> treeOf(const std::vector<std::string>& names, const std::string& url, const std::string& revision,
                              const std::string& path);
@@ -37,6 +37,7 @@ class Repository {
   Memo<SourceFile, Result<std::shared_ptr<const Chart>>> charts;
 
  private:
+  const Tree& treeAt(const std::filesystem::path& folder, const std::string& shownAs);
   bool isOwnRevision(std::string_view revision) const;
 
   Git& git_;

@@ -24,8 +24,8 @@ std::string_view authorityOf(std::string_view url) {
 }
 
 std::vector<std::string> proxyVariables(const std::vector<std::string>& reachable) {
-  std::vector<std::string> hosts;
-  for (const std::string& registry : reachable) hosts.emplace_back(authorityOf(registry));
+  std::vector<std::string> hosts(reachable.size());
+  std::ranges::transform(reachable, hosts.begin(), authorityOf);
   if (hosts.empty() || (environmentValue("HTTPS_PROXY") + environmentValue("https_proxy")).empty())
     return {fmt::format("HTTPS_PROXY={}", kDeadEnd), fmt::format("HTTP_PROXY={}", kDeadEnd),
             "NO_PROXY=" + join(hosts, ",")};

@@ -31,6 +31,13 @@ std::string Tree::folderOf(std::string_view path) {
   return std::string(contains(path, "/") ? path.substr(0, path.rfind('/')) : "");
 }
 
+std::optional<std::string> Tree::pathOfShown(const std::string& given) const {
+  std::error_code ignored;
+  const std::filesystem::path path = std::filesystem::relative(std::filesystem::absolute(given, ignored),
+                                                               std::filesystem::absolute(shownAs_, ignored), ignored);
+  return path.empty() ? std::nullopt : join("", path.string());
+}
+
 std::filesystem::path Tree::real(const std::string& path) const {
   std::error_code missing;
   std::filesystem::path found = std::filesystem::canonical(root_ / path, missing);

@@ -30,6 +30,8 @@ class Tree {
   std::vector<std::string> list(const std::string& folder) const;
   std::vector<std::string> filesUnder(const std::string& folder) const;
   std::string shown(const std::string& path) const;
+  // The reverse, for a path that a user gave. Nothing where it lies outside.
+  std::optional<std::string> pathOfShown(const std::string& given) const;
 
   const std::filesystem::path& root() const { return root_; }
   bool isOwned() const { return isOwned_; }

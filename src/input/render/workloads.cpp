@@ -38,15 +38,16 @@ class DeciderSearch {
 
  private:
   Place find(const std::function<bool(const Outline::Value&)>& fits) const {
-    for (auto file = from_.via.rbegin(); file != from_.via.rend(); ++file) {
-      if (!file->tree->isOwned()) continue;
-      const std::vector<Outline::Value>& values = repository_.outline(*file).values;
+    for (std::size_t left = from_.via.size(); left > 0; --left) {
+      const SourceFile& file = from_.via[left - 1];
+      if (!file.tree->isOwned()) continue;
+      const std::vector<Outline::Value>& values = repository_.outline(file).values;
       const auto found = std::find_if(values.rbegin(), values.rend(), [&](const Outline::Value& value) {
         const bool isAboutIt = value.about.empty() || from_.names.contains(value.about) ||
                                value.about.find_first_of("*|{") != std::string::npos;
         return isAboutIt && (value.container.empty() || value.container == container_.name) && fits(value);
       });
-      if (found != values.rend()) return {file->shown(), found->line};
+      if (found != values.rend()) return {file.shown(), found->line};
     }
     return {};
   }

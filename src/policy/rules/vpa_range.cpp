@@ -120,8 +120,8 @@ const Rule kVpaRange = {
     .summary = "A VerticalPodAutoscaler can move the container across the Serial line, or under its fixed heap.",
     .reason =
         "The autoscaler sets requests from past use, and keeps each limit in proportion to its request. With no "
-        "minAllowed it may go as low as it "
-        "likes. No manifest changes when it does, so no review shows it. Only check sees autoscalers, in its input.",
+        "minAllowed it may go as low as it likes. No manifest changes when it does, so no review shows it. Only check "
+        "and audit see autoscalers.",
     .example = "VerticalPodAutoscaler orders can cut the CPU limit to 500m, where G1 falls to Serial",
     .remedy =
         "Name the collector, and give the autoscaler a minAllowed that holds the heap. With controlledValues: "
