@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "image/jdk_estimate.h"
@@ -19,8 +21,10 @@ constexpr std::array kNamespaceLabels = {"namespace", "kubernetes_namespace", "k
 constexpr std::array kPodLabels = {"pod", "kubernetes_pod_name", "k8s_pod_name"};
 constexpr std::array kContainerLabels = {"container", "k8s_container_name"};
 constexpr std::array kPoolLabels = {"id", "pool", "jvm_memory_pool_name"};
+// The name of each pool outside the heap holds one of these.
+constexpr std::array kOtherPoolWords = {"Code", "Metaspace", "Class"};
 
-// Each is a pattern for the metrics that mean the same. The heap's pools are told by their names.
+// Each is a pattern for the metrics that mean the same.
 constexpr std::string_view kPoolMax =
     "jvm_memory_max_bytes|jvm_memory_pool_bytes_max|jvm_memory_pool_max_bytes|jvm_memory_limit_bytes";
 constexpr std::string_view kPoolUsed = "jvm_memory_used_bytes|jvm_memory_pool_bytes_used|jvm_memory_pool_used_bytes";
@@ -46,7 +50,14 @@ std::string firstLabel(const Sample& sample, std::span<const char* const> names)
 }
 
 bool isHeapPool(std::string_view pool) {
-  return !pool.empty() && !contains(pool, "Code") && !contains(pool, "Metaspace") && !contains(pool, "Class");
+  return !pool.empty() && std::ranges::none_of(kOtherPoolWords, [&](const char* word) { return contains(pool, word); });
+}
+
+std::string heapMatchers() {
+  std::string matchers = R"(,area!="nonheap")";
+  for (const char* label : kPoolLabels)
+    matchers += fmt::format(R"(,{}!~".*({}).*")", label, fmt::join(kOtherPoolWords, "|"));
+  return matchers;
 }
 
 double sumOfHeap(const Pools& pools) {
@@ -85,17 +96,16 @@ class Observer {
   Result<Observations> run() {
     const std::string peak = fmt::format("max_over_time(@[{}s])", window_);
     const auto maxima = ask("@", kPoolMax);
-    const auto used = ask(peak, kPoolUsed);
+    // Pools peak at different times, and G1's share their memory, so the sum comes first.
+    const auto used =
+        ask(fmt::format("max_over_time(sum without ({}) (@){})", fmt::join(kPoolLabels, ","), inSteps(2000)), kPoolUsed,
+            {}, heapMatchers());
     const auto afterGc = ask(peak, kPoolAfterGc);
     const auto versions = ask("@", "jvm_info|jvm_runtime_info", std::array{"version"});
-    const auto ages = ask(
-        fmt::format("time() - min_over_time(timestamp(@)[{}s:{}s])", window_, std::max<std::int64_t>(window_ / 200, 1)),
-        kPoolUsed);
+    const auto ages = ask(fmt::format("time() - min_over_time(timestamp(@){})", inSteps(200)), kPoolUsed);
     // The working set also counts files in the page cache, so it is only for want of the other.
-    const auto resident =
-        ask(peak, "container_memory_rss|container_memory_working_set_bytes", std::array<const char*, 0>{});
-    const auto kills =
-        ask(fmt::format("increase(@[{}s])", window_), "container_oom_events_total", std::array<const char*, 0>{});
+    const auto resident = ask(peak, "container_memory_rss|container_memory_working_set_bytes", {});
+    const auto kills = ask(fmt::format("increase(@[{}s])", window_), "container_oom_events_total", {});
     if (failure_) return fail(*failure_);
 
     Observations all;
@@ -108,38 +118,42 @@ class Observer {
       for (const auto& [pool, seconds] : pools) all[key].days = std::max(all[key].days, seconds / 86'400);
     }
     for (const auto& [key, pools] : afterGc) all[key].liveHeapBytes = liveHeapOf(pools);
-    for (const auto& [key, pools] : used) readOutsideHeap(key, pools, resident, all[key]);
+    for (const auto& [key, heap] : used) all[key].outsideHeapBytes = outsideHeapOf(key, heap.begin()->second, resident);
     for (const auto& [key, count] : kills)
       all[key].oomKills = static_cast<int>(std::min(std::round(count.begin()->second), 1e6));
     return all;
   }
 
  private:
-  // The heap is resident as far as it was ever used. A sample misses some peaks, which errs towards more outside it.
-  static void readOutsideHeap(const Key& key, const Pools& used, const std::map<Key, Pools>& resident,
-                              launch::Observed& observed) {
+  std::string inSteps(int steps) const {
+    return fmt::format("[{}s:{}s]", window_, std::max<std::int64_t>(window_ / steps, 1));
+  }
+
+  // At least as much of the heap is resident as was used at once, so this errs towards more outside it.
+  static std::optional<std::int64_t> outsideHeapOf(const Key& key, double heapUsed,
+                                                   const std::map<Key, Pools>& resident) {
+    // No JVM needs less. Such figures are of different times.
+    constexpr double kLeast = 24 * kMi;
     double most = 0;
     for (auto one = resident.lower_bound(key); one != resident.end() && one->first.first == key.first; ++one) {
       if (!one->first.second.empty() && (key.second.empty() || one->first == key))
         most = std::max(most, one->second.begin()->second);
     }
-    double nonHeap = 0;
-    for (const auto& [pool, bytes] : used)
-      nonHeap += pool.empty() || isHeapPool(pool) || contains(pool, "Class") ? 0 : bytes;
-    const double heap = std::min(sumOfHeap(used), static_cast<double>(observed.maxHeapBytes.value_or(jvm::kHugeBytes)));
-    if (most > 0 && heap > 0) observed.outsideHeapBytes = std::llround(std::max(most - heap, nonHeap) / kMi) * kMi;
+    if (heapUsed <= 0 || most - heapUsed < kLeast) return std::nullopt;
+    return std::llround((most - heapUsed) / kMi) * kMi;
   }
 
   // `form` with each metric in place of the @, by container and by one more label.
   std::map<Key, Pools> ask(const std::string& form, std::string_view metrics,
-                           std::span<const char* const> detail = kPoolLabels) {
+                           std::span<const char* const> detail = kPoolLabels, std::string_view matchers = "") {
     std::vector<std::string> labels(kPodLabels.begin(), kPodLabels.end());
     labels.insert(labels.end(), kContainerLabels.begin(), kContainerLabels.end());
     labels.insert(labels.end(), detail.begin(), detail.end());
     std::vector<std::string> terms;
     for (const std::string_view metric : split(metrics, "|")) {
       for (const char* label : kNamespaceLabels)
-        terms.push_back(fmt::format("({})", replaceAll(form, "@", fmt::format("{}{{{}={}}}", metric, label, space_))));
+        terms.push_back(
+            fmt::format("({})", replaceAll(form, "@", fmt::format("{}{{{}={}{}}}", metric, label, space_, matchers))));
     }
     const Result<std::vector<Sample>> samples =
         failure_ ? fail(*failure_)

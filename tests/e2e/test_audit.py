@@ -176,7 +176,7 @@ def test_metrics_stand_beside_the_prediction_and_give_a_size(cluster, shell, tmp
     for name, heap in (("micrometer", 256), ("jmx", 300), ("otel", 384)):
         observed, recommended = rows[name]["observed"], rows[name]["recommended"]
         assert observed["maxHeapBytes"] >> 20 == pytest.approx(heap, rel=0.05) and observed["liveHeapBytes"] >> 20 >= 40
-        assert observed["outsideHeapBytes"] >> 20 >= 30 and rows[name]["outsideHeap"]["source"] == "observed"
+        assert observed["outsideHeapBytes"] >> 20 >= 60 and rows[name]["outsideHeap"]["source"] == "observed"
         assert 3 * observed["liveHeapBytes"] <= recommended["maxHeapBytes"]
         assert recommended["maxHeapBytes"] + observed["outsideHeapBytes"] < recommended["memoryBytes"]
     assert report["totals"]["savedBytes"] == sum((4 << 30) - entry["recommended"]["memoryBytes"]

@@ -46,7 +46,7 @@ def test_a_service_runs_its_load_at_the_recommended_size(node, namespace, tmp_pa
     print(json.dumps([observed, size]))
     assert (observed["gc"], observed["maxHeapBytes"]) == ("G1", 1024 * MI) and "observed-differs" not in findings(entry)
     assert observed["liveHeapBytes"] >= LIVE_MI * MI and observed["outsideHeapBytes"] >= DIRECT_MI * MI
-    assert size["memoryBytes"] <= 1536 * MI
+    assert size["memoryBytes"] <= 2048 * MI
 
     home.kubectl("delete", "pod", running.name, "--now")
     resized = start(namespace(), service(str(size["memoryBytes"]), " ".join(size["options"])))
