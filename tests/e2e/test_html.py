@@ -40,7 +40,7 @@ def page(browser, tmp_path):
 
 def shown(browser):
     return browser.execute_script("return Array.from(document.querySelector('tbody').rows)"
-                                  ".filter(row => row.offsetHeight).map(row => row.cells[0].firstChild.data)")
+                                  ".filter(row => row.offsetHeight).map(row => row.cells[0].innerText.split('\\n')[0])")
 
 
 def test_opens_with_totals_and_a_plot_and_sorts_filters_and_copies(page):

@@ -26,6 +26,14 @@ std::string htmlText(std::string_view text) {
   return escaped;
 }
 
+// A line must not break after the dash of an option.
+std::string htmlSentence(std::string_view text) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split(text, " "))
+    words.push_back(word.starts_with('-') ? fmt::format("<code>{}</code>", htmlText(word)) : htmlText(word));
+  return join(words, " ");
+}
+
 std::string tilesOf(const check::Totals& totals) {
   std::string html;
   const auto tile = [&](const auto& figure, std::string_view label, std::string_view tone = "") {
@@ -66,7 +74,7 @@ std::string findingsCellOf(const check::Row& row) {
   const auto add = [&](std::string_view tone, std::string_view rule, std::string_view message,
                        std::string_view remedy) {
     html += fmt::format(R"(<p><b class="{}">{}</b> {} <span class="remedy">{}</span> <button>Copy</button></p>)", tone,
-                        rule, htmlText(message), htmlText(remedy));
+                        rule, htmlSentence(message), htmlSentence(remedy));
   };
   for (const policy::Finding& finding : findings)
     add(toString(finding.severity), finding.rule, finding.message, toString(finding.remedy));
@@ -83,7 +91,7 @@ std::string tableRowOf(const check::Row& row, bool isOnPage) {
       R"(<tr{}><td>{}<small>{}{}</small></td><td data-sort="{}">{}</td><td data-sort="{}">{}</td><td data-sort="{}">{}</td>)"
       R"(<td{}>{}</td><td data-sort="{}">{}</td>{}{}</tr>)"
       "\n",
-      isOnPage ? "" : R"( class="more")", htmlText(workload), htmlText(container),
+      isOnPage ? "" : R"( class="more")", replaceAll(htmlText(workload), "/", "/<wbr>"), htmlText(container),
       row.manifest->running ? "" : ", " + htmlText(describe(row.place())), row.verdict.launch.jdk.likely.major, jdk,
       limits.cpuMillis.value_or(jvm::kHugeBytes), cpu, limits.memoryBytes.value_or(jvm::kHugeBytes), memory,
       row.collector() == jvm::Collector::Serial ? R"( class="error")" : "", gc, heapBytes, heap, barCellOf(row.verdict),

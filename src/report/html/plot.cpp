@@ -76,18 +76,20 @@ std::string plotOf(const std::vector<const check::Row*>& rows) {
     return std::max(4.0, std::min(6.0 * std::sqrt(most), 15.0) * std::sqrt(1.0 * count / most));
   };
   std::string svg = R"(<svg viewBox="0 0 960 374" role="img" aria-label="JVMs by CPU and memory limit">)" + gridOf();
+  std::string onTop;  // Nothing may hide a JVM on Serial.
   for (const auto& [size, count] : counts) {
-    svg += fmt::format(
+    std::string& layer = count.onSerial > 0 ? onTop : svg;
+    layer += fmt::format(
         R"svg(<g transform="translate({:.1f} {:.1f})"><title>CPU {}, memory {}: {}, {} on Serial</title>)svg",
         kCpuAxis.at(size.first), kMemoryAxis.at(size.second), labelOf(size.first, formatCpu),
         labelOf(size.second, formatBytes), counted(count.all, "JVM"), count.onSerial);
     if (count.onSerial < count.all)
-      svg += fmt::format(R"(<circle r="{:.1f}"/>)",
-                         std::max(radius(count.all), count.onSerial > 0 ? radius(count.onSerial) + 2 : 0));
-    if (count.onSerial > 0) svg += fmt::format(R"(<circle class="serial" r="{:.1f}"/>)", radius(count.onSerial));
-    svg += "</g>";
+      layer += fmt::format(R"(<circle r="{:.1f}"/>)",
+                           std::max(radius(count.all), count.onSerial > 0 ? radius(count.onSerial) + 2 : 0));
+    if (count.onSerial > 0) layer += fmt::format(R"(<circle class="serial" r="{:.1f}"/>)", radius(count.onSerial));
+    layer += "</g>";
   }
-  return svg + "</svg>";
+  return svg + onTop + "</svg>";
 }
 
 }  // namespace ergoguard::report
