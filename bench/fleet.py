@@ -1,9 +1,10 @@
 """`ergoguard audit` on a real API server against `kubectl get`, and on that server's pages replayed at a larger scale.
 
-No two Pods share an owner, so each is judged by itself. That is the worst case.
+Where no two Pods share an owner, each is judged and kept by itself. That is the worst case.
 """
 import contextlib
 import http.server
+import itertools
 import json
 import os
 import threading
@@ -28,21 +29,32 @@ def create_pods(api: Api) -> None:
         api.create(f"/api/v1/namespaces/team-{index % NAMESPACES}/pods", template)
 
 
-@contextlib.contextmanager
-def replaying(page: str, pods: int) -> Iterator[int]:
-    """Serves the page again and again, with other names. Yields the port."""
-    items = json.dumps(json.loads(page)["items"])
+def lists_of(page: str, replicas: int) -> dict[str, str]:
+    """By path. With more than one replica, the page's Pods are shared out among Deployments."""
+    pods, deployments = json.loads(page)["items"], []
+    for index, pod in enumerate(pods if replicas > 1 else []):
+        name = f"service-of-{index // replicas}"
+        pod["metadata"]["labels"]["pod-template-hash"] = "5d4f"
+        pod["metadata"]["ownerReferences"] = [{"kind": "ReplicaSet", "name": f"{name}-5d4f", "controller": True}]
+        if index % replicas == 0:
+            deployments.append(json.loads(REVIEW.read_text())["request"]["object"])
+            deployments[-1]["metadata"] |= {"name": name, "namespace": pod["metadata"]["namespace"]}
+    return {"/api/v1/pods": json.dumps(pods), "/apis/apps/v1/deployments": json.dumps(deployments)}
 
+
+@contextlib.contextmanager
+def replaying(lists: dict[str, str], pods: int) -> Iterator[int]:
+    """Serves each list again and again, with other names. Yields the port."""
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             url = urllib.parse.urlsplit(self.path)
             number = int(urllib.parse.parse_qs(url.query).get("continue", ["1"])[0])
             token = str(number + 1) if number * PAGE < pods else ""
-            renamed = items.replace('"service-', f'"service-{number}-')
+            renamed = lists.get(url.path, "").replace('"service-', f'"service-{number}-')
             self.send_response_only(200)
             self.end_headers()
             listed = f'{{"metadata": {{"continue": "{token}"}}, "items": {renamed}}}'
-            self.wfile.write(listed.encode() if url.path == "/api/v1/pods" else b"{}")
+            self.wfile.write(listed.encode() if renamed else b"{}")
 
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever).start()
@@ -52,9 +64,10 @@ def replaying(page: str, pods: int) -> Iterator[int]:
             server.shutdown()
 
 
-def row(source: str, program: str, pods: int, run: Run) -> list[str]:
-    require(program.startswith("kubectl") or f" {pods} JVMs" in run.printed, f"{program} printed {run.printed[:500]}")
-    return [source, program, f"{pods:,}", f"{run.seconds:.1f}", f"{run.peak_mib:.0f}"]
+def row(source: str, program: str, pods: int, replicas: int, run: Run) -> list[str]:
+    found = f" {pods // replicas} JVMs" in run.printed
+    require(program.startswith("kubectl") or found, f"{program} printed {run.printed[:500]}")
+    return [source, program, f"{pods:,}", str(replicas), f"{run.seconds:.1f}", f"{run.peak_mib:.0f}"]
 
 
 def measure(bench: Bench) -> None:
@@ -64,16 +77,16 @@ def measure(bench: Bench) -> None:
            "PATH": f"{kubectl.parent}:{os.environ['PATH']}"}
     with control_plane(bench) as api:
         create_pods(api)
-        rows = [row("API server", f"kubectl get -o {form}", PODS,
+        rows = [row("API server", f"kubectl get -o {form}", PODS, 1,
                     bench.best_of_three([kubectl, "get", KINDS, "--all-namespaces", "--output", form], env))
                 for form in ("json", "name")]
-        rows.append(row("API server", "audit", PODS, bench.best_of_three([ergoguard, "audit"], env)))
+        rows.append(row("API server", "audit", PODS, 1, bench.best_of_three([ergoguard, "audit"], env)))
         page = output(kubectl, "--kubeconfig", kubeconfig, "get", "--raw", f"/api/v1/pods?limit={PAGE}")
     config = bench.scratch / "replay.json"
-    for pods in (15_000, 150_000):
-        with replaying(page, pods) as port:
+    for replicas, pods in itertools.product((5, 1), (15_000, 150_000)):
+        with replaying(lists_of(page, replicas), pods) as port:
             cluster = {"server": f"http://127.0.0.1:{port}", "tokenFile": str(config)}
             config.write_text(json.dumps({"lookups": {"cluster": cluster}}))
-            rows.append(row("replayed", "audit", pods,
+            rows.append(row("replayed", "audit", pods, replicas,
                             bench.timed([ergoguard, "audit", "--config", config], {"KUBECONFIG": ""})))
-    print_table(["source", "program", "Pods", "seconds", "peak MiB"], rows)
+    print_table(["source", "program", "Pods", "to an owner", "seconds", "peak MiB"], rows)

@@ -29,7 +29,7 @@ def review(created: Containers) -> bytes:
 
 def measure(bench: Bench) -> None:
     cases: list[tuple[str, Callable[[int], Containers], int]] = [("JVM containers", containers, 50),
-                                                                 ("env entries", env_entries, 500)]
+                                                                 ("env entries", env_entries, 100)]
     rows = []
     with bench.server("ergoguard") as server:
         for what, make, least in cases:

@@ -17,7 +17,7 @@ std::string fleetGauges(const check::Report& report) {
   auto& jvms = gaugesIn(registry, "jvms", "JVM containers, counted once for each workload.");
   auto& findings = gaugesIn(registry, "findings", "Findings that stand.");
   for (const check::Row& row : report.rows) {
-    if (row.folded || !row.verdict.launch.isJvm()) continue;
+    if (row.folded || !row.verdict.launch->isJvm()) continue;
     const std::optional<jvm::Collector> collector = row.collector();
     jvms.Add({{"namespace", row.manifest->workload.namespaceName},
               {"collector", std::string(collector ? toString(*collector) : "unknown")}})

@@ -172,6 +172,8 @@ class Surveyor {
           std::make_shared<input::Running>(input::Running{mode != modes_.end() ? mode->second : scope_.defaultMode});
       if (manifest.workload.isPod() && isTwin(item, manifest)) continue;
       noteReferences(resource, item, manifest.workload);
+      // A Deployment keeps eleven ReplicaSets, which say no more than it and its Pods do.
+      if (manifest.workload.controller && manifest.workload.controller->kind == "Deployment") continue;
       manifest.file.path = space;
       inventory_.manifests.workloads.push_back(std::move(manifest));
     }

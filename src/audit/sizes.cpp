@@ -102,7 +102,7 @@ void addRecommendations(check::Report& report, std::chrono::seconds leastData) {
       continue;
     const bool keepsCollector =
         seen->gc != jvm::Collector::Serial || (row.verdict.prediction && row.verdict.prediction->collectorOption);
-    policy::Wish wish{.jdk = row.verdict.launch.jdk.likely,
+    policy::Wish wish{.jdk = row.verdict.launch->jdk.likely,
                       .machine = row.verdict.machine,
                       .heapBytes = policy::roundedLimit(std::max(kHeapPerLiveByte * *seen->liveHeapBytes, kLeastHeap)),
                       .gc = keepsCollector ? seen->gc : jvm::Collector::G1,

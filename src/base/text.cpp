@@ -50,8 +50,9 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kWhitespace), text.size()));
-  return text.substr(0, text.find_last_not_of(kWhitespace) + 1);
+  while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -101,7 +102,7 @@ std::string uppercase(std::string_view text) {
 
 std::string lowercase(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : lower) c = isUpper(c) ? static_cast<char>(c - 'A' + 'a') : c;
   return lower;
 }
 
@@ -134,6 +135,15 @@ std::string printable(std::string_view text, std::size_t maxRunes) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return line;
+}
+
+void makePrintable(std::string& text) {
+  if (!isPlainAscii(text)) text = printable(text);
+}
+
+std::size_t runesIn(std::string_view text) {
+  return isPlainAscii(text) ? text.size()
+                            : std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
 }
 
 std::string inQuotes(std::string_view text) { return '"' + printable(text, 60) + '"'; }

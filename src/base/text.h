@@ -39,6 +39,9 @@ std::optional<std::int64_t> parseInteger(std::string_view text);
 // Users' text as one line of valid UTF-8 that cannot steer a terminal, and that the API server will not drop from a
 // warning. It is cut to `maxRunes`, the closing "..." included.
 std::string printable(std::string_view text, std::size_t maxRunes = std::string_view::npos);
+void makePrintable(std::string& text);
+
+std::size_t runesIn(std::string_view text);
 
 // A short, printable excerpt of users' text in double quotes, for a message.
 std::string inQuotes(std::string_view text);

@@ -61,13 +61,13 @@ std::deque<Row> judgeAll(Judge& judge, const input::Manifests& input, const inpu
   // An image that is a JVM in one workload is likely one in the others.
   std::unordered_set<std::string> jvmRepositories;
   for (const Row& row : rows) {
-    if (row.verdict.launch.isJvm()) jvmRepositories.insert(repositoryOf(row.verdict.container->image));
+    if (row.verdict.launch->isJvm()) jvmRepositories.insert(repositoryOf(row.verdict.container->image));
   }
   for (std::size_t index = 0, next = 0; index < earlier.size(); ++index) {
     const std::size_t firstRow = next;
     std::set<std::string, std::less<>> jvmImages;
     for (const kube::Container& container : input.workloads[index].workload.pod.containers) {
-      if (rows[next++].verdict.launch.isUnclassified && jvmRepositories.contains(repositoryOf(container.image)))
+      if (rows[next++].verdict.launch->isUnclassified && jvmRepositories.contains(repositoryOf(container.image)))
         jvmImages.insert(container.image);
     }
     if (!jvmImages.empty()) judgeInto(firstRow, index, jvmImages);

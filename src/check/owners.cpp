@@ -22,13 +22,14 @@ kube::Owner topOwner(const kube::Workload& workload, const Controllers& controll
   constexpr int kLongestChain = 8;  // References can form a loop.
   kube::Owner owner = *workload.controller;
   for (int step = 0; step < kLongestChain; ++step) {
+    // A Pod tells its Deployment even where the ReplicaSet is not listed.
+    if (owner.kind == "ReplicaSet" && !controllers.contains(referenceKey(workload.namespaceName, owner)))
+      owner = ownerOfReplicaSet(owner, workload.pod);
     const auto above = controllers.find(referenceKey(workload.namespaceName, owner));
     if (above == controllers.end()) break;
     owner = above->second;
   }
-  if (owner.kind == "StrimziPodSet") return ownerOfStrimziPod(owner, workload.pod);
-  // A listing of Pods alone still tells their Deployment.
-  return owner.kind == "ReplicaSet" ? ownerOfReplicaSet(owner, workload.pod) : owner;
+  return owner.kind == "StrimziPodSet" ? ownerOfStrimziPod(owner, workload.pod) : owner;
 }
 
 // The greater one stands for the owner.
@@ -38,7 +39,7 @@ auto claimToStand(const Row& row) {
   const std::vector<policy::Finding>& findings = row.verdict.findings;
   // What a template's Pods would get says less than what its running Pods did get, on the nodes that they are on.
   return std::tuple(!isHistory, row.manifest->running && row.manifest->workload.isPod(), !row.verdict.injection,
-                    findings.empty() ? policy::Severity::Off : findings.front().severity, row.verdict.launch.isJvm(),
+                    findings.empty() ? policy::Severity::Off : findings.front().severity, row.verdict.launch->isJvm(),
                     !isOwned);
 }
 

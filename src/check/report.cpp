@@ -13,10 +13,10 @@ namespace {
 void countContainer(const Row& row, Totals& totals) {
   const policy::ContainerVerdict& verdict = row.verdict;
   ++totals.containers;
-  if (verdict.launch.isJvm()) ++totals.jvms;
-  if (verdict.launch.isUnclassified) ++totals.unclassified;
+  if (verdict.launch->isJvm()) ++totals.jvms;
+  if (verdict.launch->isUnclassified) ++totals.unclassified;
   if (row.collector() == jvm::Collector::Serial) ++totals.onSerial;
-  if (verdict.launch.isJvm()) totals.oomKills += row.oomKills;
+  if (verdict.launch->isJvm()) totals.oomKills += row.oomKills;
   if (const auto limit = verdict.machine.limits.memoryBytes; limit && row.recommended) {
     const std::int64_t change = (row.recommended->memoryBytes - *limit) * row.pods;
     (change > 0 ? totals.missingBytes : totals.savedBytes) += std::abs(change);
@@ -111,7 +111,7 @@ std::map<std::string, NamespaceTotals> Report::byNamespace() const {
   std::map<std::string, NamespaceTotals> spaces;
   std::unordered_set<const input::Manifest*> denied;
   for (const Row& row : rows) {
-    if (!row.verdict.launch.isJvm()) continue;
+    if (!row.verdict.launch->isJvm()) continue;
     NamespaceTotals& space = spaces[row.manifest->workload.namespaceName];
     if (row.manifest->running) space.mode = row.manifest->running->mode;
     if (row.isDenied && denied.insert(row.manifest).second) ++space.denied;
@@ -126,7 +126,7 @@ std::map<std::string, NamespaceTotals> Report::byNamespace() const {
 std::vector<std::string> Report::unclassifiedImages() const {
   std::map<std::string, int> uses;
   for (const Row& row : rows) {
-    if (!row.folded && row.verdict.launch.isUnclassified) ++uses[row.verdict.container->image];
+    if (!row.folded && row.verdict.launch->isUnclassified) ++uses[row.verdict.container->image];
   }
   std::vector<std::string> images;
   images.reserve(uses.size());

@@ -23,7 +23,7 @@ std::vector<Selected> candidatesIn(const input::Manifests& input, const Selector
           {printable(fmt::format("{}, container {}", name, verdict.container->name)), &manifest, std::move(verdict)});
     }
   }
-  const auto isJvm = [](const Selected& candidate) { return candidate.verdict.launch.isJvm(); };
+  const auto isJvm = [](const Selected& candidate) { return candidate.verdict.launch->isJvm(); };
   if (std::ranges::any_of(candidates, isJvm)) std::erase_if(candidates, std::not_fn(isJvm));
   return candidates;
 }
@@ -48,7 +48,7 @@ Result<Selected> onlyOne(std::vector<Selected> candidates, const Selector& selec
 
 Result<Selected> selectJvm(Judge& judge, const input::Manifests& input, const Selector& selector) {
   Result<Selected> chosen = onlyOne(candidatesIn(input, selector, judge), selector);
-  if (!chosen || chosen->verdict.launch.runtime != image::Runtime::None) return chosen;
+  if (!chosen || chosen->verdict.launch->runtime != image::Runtime::None) return chosen;
   const auto declared = std::make_shared<input::Manifest>(*chosen->manifest);
   const std::size_t index = chosen->verdict.container - chosen->manifest->workload.pod.containers.data();
   declared->workload.pod.annotations["ergoguard.io/jvm." + chosen->verdict.container->name] = "true";

@@ -27,10 +27,10 @@ bool canBeFixed(const check::Row& row, const Console& console) {
   if (!injection) return false;
   if (row.manifest->workload.isOperated()) {
     note(fmt::format("is not edited, as an operator makes its Pods; put {} in {}", injection->flags,
-                     row.verdict.launch.optionsVariable));
+                     row.verdict.launch->optionsVariable));
     return false;
   }
-  const fix::Fitness fitness = fix::fitnessOf(*injection, row.verdict.launch);
+  const fix::Fitness fitness = fix::fitnessOf(*injection, *row.verdict.launch);
   if (!fitness.note.empty()) note(fitness.note);
   return fitness.canBeWritten;
 }

@@ -65,7 +65,9 @@ JdkEstimate currentUpdateOf(jvm::Jdk jdk, const Profile& profile, std::string_vi
 }  // namespace
 
 std::vector<jvm::Jdk> possibleJdks(const JdkEstimate& estimate) {
-  std::vector<jvm::Jdk> jdks = {estimate.likely};
+  std::vector<jvm::Jdk> jdks;
+  jdks.reserve(jvm::distinctJdks().size() + 3);
+  jdks.push_back(estimate.likely);
   const auto add = [&](jvm::Jdk jdk) {
     if (jdk != estimate.likely) jdks.push_back(jdk);
   };

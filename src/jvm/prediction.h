@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -69,6 +70,9 @@ struct Declared {
   int agents = 0;
 };
 
+// Most predictions cite few of them, and an audit holds one for each JVM of a cluster.
+using CitedOption = std::shared_ptr<const Option>;
+
 struct Prediction {
   // Where this is set, only `cpus`, the two memory sizes, their sources and `blindness` hold.
   std::optional<StartFailure> failure;
@@ -91,13 +95,13 @@ struct Prediction {
   int concGCThreads = 0;
 
   // The options in force. Where one is absent, ergonomics decided.
-  std::optional<Option> collectorOption;    // Also -XX:+AggressiveHeap.
-  std::optional<Option> serverClassOption;  // -XX:+AlwaysActAsServerClassMachine, or Never.
-  std::optional<Option> heapOption;
-  std::optional<Option> memoryOption;  // -XX:MaxRAM, which is also the heap option where there is no other.
-  std::optional<Option> processorCountOption;
-  std::optional<Option> parallelThreadsOption;
-  std::optional<Option> concThreadsOption;
+  CitedOption collectorOption;    // Also -XX:+AggressiveHeap.
+  CitedOption serverClassOption;  // -XX:+AlwaysActAsServerClassMachine, or Never.
+  CitedOption heapOption;
+  CitedOption memoryOption;  // -XX:MaxRAM, which is also the heap option where there is no other.
+  CitedOption processorCountOption;
+  CitedOption parallelThreadsOption;
+  CitedOption concThreadsOption;
 
   // Whether any option that was read speaks of the collector (also by negating one), or of the maximum heap (-Xmx, a
   // maximum or minimum percentage or fraction, MaxRAM), whether or not it is in force.

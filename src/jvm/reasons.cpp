@@ -93,7 +93,7 @@ std::string workersReason(const Prediction& prediction) {
   const std::string_view name = toString(prediction.gc);
   if (prediction.gc == Collector::Epsilon) return "Epsilon never collects.";
   if (prediction.parallelGCThreads == 0) return fmt::format("{} collects on one thread.", name);
-  const auto workers = [](int count, std::string_view kind, const std::optional<Option>& option) {
+  const auto workers = [](int count, std::string_view kind, const CitedOption& option) {
     return counted(count, kind) + (option ? " by " + cite(*option) : "");
   };
   std::string text = workers(prediction.parallelGCThreads, "parallel worker", prediction.parallelThreadsOption);

@@ -24,7 +24,7 @@ struct Setting {
   explicit operator bool() const { return word != nullptr; }
   bool on() const { return value != 0; }
   bool off() const { return word != nullptr && value == 0; }
-  std::optional<Option> option() const { return word != nullptr ? std::optional(word->toOption()) : std::nullopt; }
+  CitedOption option() const { return word != nullptr ? std::make_shared<const Option>(word->toOption()) : nullptr; }
 };
 
 // An option for a flag that the model reads, which the JVM passed over, and why it would otherwise have stopped.

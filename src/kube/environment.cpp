@@ -22,6 +22,7 @@ std::string_view valueIn(const StringMap& map, std::string_view key) {
 
 // Only labels and annotations are known before the Pod runs.
 std::string_view fieldValue(const Pod& pod, std::string_view path) {
+  if (!path.ends_with(']')) return kUnreadableValue;
   const std::vector<std::string_view> parts = split(path, "[']");
   if (parts.size() == 2 && parts[0] == "metadata.labels") return valueIn(pod.labels, parts[1]);
   if (parts.size() == 2 && parts[0] == "metadata.annotations") return valueIn(pod.annotations, parts[1]);
@@ -92,8 +93,8 @@ const Variable* Environment::find(std::string_view name) const {
 }
 
 const EnvFrom* Environment::unreadSourceOf(std::string_view name) const {
-  const Variable* variable = find(name);
-  if (unreadByPrefix_.empty() || (variable != nullptr && !variable->viaEnvFrom)) return nullptr;
+  if (unreadByPrefix_.empty()) return nullptr;
+  if (const Variable* variable = find(name); variable != nullptr && !variable->viaEnvFrom) return nullptr;
   constexpr std::size_t kLongestKey = 253;
   for (std::size_t length = name.size() - std::min(name.size(), kLongestKey); length < name.size(); ++length) {
     const auto found = unreadByPrefix_.find(name.substr(0, length));

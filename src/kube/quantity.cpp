@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -11,7 +12,6 @@ namespace ergoguard::kube {
 namespace {
 
 constexpr std::int64_t kLargestQuantity = std::numeric_limits<std::int64_t>::max();
-constexpr std::string_view kDigits = "0123456789";
 
 struct Scale {
   std::int64_t powerOfTen = 0;
@@ -45,12 +45,6 @@ std::optional<Scale> scaleOf(std::string_view suffix) {
   const auto exponent = parseInteger(suffix.substr(suffix.substr(1).starts_with('+') ? 2 : 1));
   if (!exponent) return std::nullopt;
   return Scale{std::clamp(*exponent, -kGi, kGi)};
-}
-
-std::string_view takeDigits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
-  text.remove_prefix(digits.size());
-  return digits;
 }
 
 // Long multiplication, since a quantity may have more digits than any integer type.
@@ -101,11 +95,11 @@ Result<std::int64_t> parseQuantity(std::string_view written, int extraPowerOfTen
   std::string_view text = trim(written);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  std::string digits(takeDigits(text));
+  std::string digits(takeWhile(text, isDigit));
   std::string_view fraction;
   if (text.starts_with('.')) {
     text.remove_prefix(1);
-    fraction = takeDigits(text);
+    fraction = takeWhile(text, isDigit);
   }
   digits += fraction;
   const std::optional<Scale> scale = scaleOf(text);

@@ -78,7 +78,7 @@ void settleVisibility(const Trace& traced, Launch& launch) {
   launch.heap.lowerTo(Knowledge::State::Unseen);
 }
 
-Launch describeStart(const ContainerContext& context, const Family& family, const Trace& traced, JvmStart start) {
+Launch describeStart(const ContainerContext& context, const Family& family, const Trace& traced, JvmStart& start) {
   presumeSoleVariable(context, start);
   Launch launch{.runtime = runtimeOf(context, family, start.profile, !start.java.empty(), start.options.invocation),
                 .evidence = start.evidence,
@@ -117,23 +117,25 @@ Launch describeStart(const ContainerContext& context, const Family& family, cons
   return launch;
 }
 
+Launch followLaunch(const ContainerContext& context, const Family& family) {
+  const Trace traced = trace(context, family);
+  const bool seesStart = !context.container.command.empty() || context.config != nullptr || family.certain;
+  std::optional<JvmStart> start = context.budget.exhausted() ? std::nullopt : mainStart(traced);
+  const bool hidesSomething = !seesStart || traced.unknownPrograms > 0 || traced.ranUnseenCode;
+  Launch launch = start ? describeStart(context, family, traced, *start)
+                        : Launch{.isUnclassified = !isNoJvm(family.profile) && hidesSomething};
+  if (start) context.budget.spend(costOfJudging(launch));
+  if (context.budget.exhausted()) launch = unaffordable(context, family, traced);
+  return launch;
+}
+
 Launch describeLaunch(const ContainerContext& context) {
   const Family family = identify(context);
   const std::vector<std::string>& args = context.container.args;
   const bool namesProgram = !context.container.command.empty() || (!args.empty() && !args.front().starts_with('-'));
   if (family.evidence.empty() && !namesProgram && context.config == nullptr)
     return {.isUnclassified = !isNoJvm(family.profile)};
-
-  const Trace traced = trace(context, family);
-  const bool seesStart = !context.container.command.empty() || context.config != nullptr || family.certain;
-  Launch launch{.isUnclassified =
-                    !isNoJvm(family.profile) && (!seesStart || traced.unknownPrograms > 0 || traced.ranUnseenCode)};
-  if (std::optional<JvmStart> start = context.budget.exhausted() ? std::nullopt : mainStart(traced)) {
-    launch = describeStart(context, family, traced, *std::move(start));
-    context.budget.spend(costOfJudging(launch));
-  }
-  if (context.budget.exhausted()) return unaffordable(context, family, traced);
-  return launch;
+  return followLaunch(context, family);
 }
 
 }  // namespace
@@ -148,7 +150,9 @@ Analyzer::Analyzer(const kube::Pod& pod, const Facts& facts, const Settings& set
       allowance_(pod, std::move(isAbandoned)) {}
 
 Launch Analyzer::analyze(const kube::Container& container) {
-  return analyzeWith(container, readAnnotations(pod_, container, catalog_, settings_.allowOptOut));
+  Annotations annotations = readAnnotations(pod_, container, catalog_, settings_.allowOptOut);
+  if (annotations.jvm && !annotations.jvm->value) return {.faults = std::move(annotations.faults)};
+  return analyzeWith(container, std::move(annotations));
 }
 
 Launch Analyzer::analyzeAsJvm(const kube::Container& container) {
@@ -156,17 +160,14 @@ Launch Analyzer::analyzeAsJvm(const kube::Container& container) {
 }
 
 Launch Analyzer::analyzeWith(const kube::Container& container, Annotations annotations) {
-  Launch launch;
-  if (!annotations.jvm || annotations.jvm->value) {
-    Budget budget = allowance_.lend(container);
-    const kube::Environment environment(pod_, container, facts_.configMaps, facts_.secretKeys, budget);
-    const image::ImageReference image = image::parseImageReference(container.image).value_or(image::ImageReference{});
-    const auto config = facts_.images.find(container.image);
-    launch =
-        describeLaunch({pod_, container, environment, facts_, settings_, image,
-                        config != facts_.images.end() ? config->second.get() : nullptr, annotations, catalog_, budget});
-    allowance_.settle(budget);
-  }
+  Budget budget = allowance_.lend(container);
+  const kube::Environment environment(pod_, container, facts_.configMaps, facts_.secretKeys, budget);
+  const image::ImageReference image = image::parseImageReference(container.image).value_or(image::ImageReference{});
+  const auto config = facts_.images.find(container.image);
+  Launch launch =
+      describeLaunch({pod_, container, environment, facts_, settings_, image,
+                      config != facts_.images.end() ? config->second.get() : nullptr, annotations, catalog_, budget});
+  allowance_.settle(budget);
   const auto injected = injected_.find(container.name);
   if (injected != injected_.end() && launch.invocation.toolOptions)
     launch.invocation.toolOptions->injected = injected->second;

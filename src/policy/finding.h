@@ -17,8 +17,8 @@ struct Remedy {
   std::vector<std::string> notes;
 };
 
-// "STEP, or ALTERNATIVE; NOTE"
-std::string toString(const Remedy& remedy);
+// "STEP, or ALTERNATIVE; NOTE". To come within `maxRunes` it drops alternatives, and then notes, but never the step.
+std::string toString(const Remedy& remedy, std::size_t maxRunes = std::string::npos);
 
 // Its texts are each one printable line. They may quote heap and collector flags from env values, so they are for the
 // workload's owner and never for a log.

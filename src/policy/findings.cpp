@@ -48,7 +48,7 @@ void keepNews(Observations& observations, const Rule& rule, const Baseline& base
   std::erase_if(observations, [](const Observation& observation) { return observation.atMost == Severity::Off; });
 }
 
-Finding toFinding(const Rule& rule, Observation observation, const Situation& situation) {
+Finding toFinding(const Rule& rule, Observation&& observation, const Situation& situation) {
   Severity severity = std::min(severityOf(rule, situation.settings), observation.atMost);
   if (severity >= Severity::Warning) {
     if (const auto guess = decisiveGuess(rule, situation)) {
@@ -60,11 +60,12 @@ Finding toFinding(const Rule& rule, Observation observation, const Situation& si
   if (const auto& operated = situation.now.subject.container.operated;
       operated && !rule.isNote && !operated->advice.empty())
     remedy.notes.push_back(operated->advice);
-  remedy.step = printable(remedy.step);
+  makePrintable(remedy.step);
   for (auto* clauses : {&remedy.alternatives, &remedy.notes}) {
-    for (std::string& clause : *clauses) clause = printable(clause);
+    for (std::string& clause : *clauses) makePrintable(clause);
   }
-  return {rule.id, severity, printable(observation.message), std::move(remedy)};
+  makePrintable(observation.message);
+  return {rule.id, severity, std::move(observation.message), std::move(remedy)};
 }
 
 }  // namespace
@@ -74,10 +75,20 @@ std::string_view toString(Severity severity) {
   return kNames.at(static_cast<std::size_t>(severity));
 }
 
-std::string toString(const Remedy& remedy) {
+std::string toString(const Remedy& remedy, std::size_t maxRunes) {
   std::string text = remedy.step;
-  for (const std::string& alternative : remedy.alternatives) text.append(", or ").append(alternative);
-  for (const std::string& note : remedy.notes) text.append("; ").append(note);
+  // The notes are worth more, so they have the first claim on the room.
+  std::size_t runes = runesIn(text);
+  const auto fitting = [&](const std::vector<std::string>& clauses, std::string_view joint) {
+    std::string joined;
+    for (const std::string& clause : clauses) {
+      runes += joint.size() + runesIn(clause);
+      if (runes <= maxRunes) joined.append(joint).append(clause);
+    }
+    return joined;
+  };
+  const std::string notes = fitting(remedy.notes, "; ");
+  text.append(fitting(remedy.alternatives, ", or ")).append(notes);
   return text;
 }
 

@@ -66,7 +66,7 @@ std::string stepToSet(const Situation& situation, const Fit& fit) {
   const Scenario& now = situation.now;
   const std::string fixed = fixedHeapFlag(fit.heapBytes);
   // An -Xms that stays behind would keep the heap up, or stop the JVM.
-  const bool startsLarger = !predictWith(now, fixed).starts();
+  const bool startsLarger = now.prediction.initialHeapBytes > fit.heapBytes && !predictWith(now, fixed).starts();
   if (!ownerWrote(now.prediction.heapOption))
     return setFlag(situation, startsLarger ? replaceAll(fixed, "mx", "ms") + " " + fixed : fixed);
   if (startsLarger) return "lower the maximum and the initial heap to " + formatBytes(fit.heapBytes);

@@ -74,8 +74,8 @@ std::string describeEdit(const Scenario& before, const Scenario& now) {
   for (const auto field :
        {&jvm::Prediction::collectorOption, &jvm::Prediction::serverClassOption, &jvm::Prediction::heapOption,
         &jvm::Prediction::processorCountOption, &jvm::Prediction::parallelThreadsOption}) {
-    const std::optional<jvm::Option>& was = before.prediction.*field;
-    const std::optional<jvm::Option>& is = now.prediction.*field;
+    const jvm::CitedOption& was = before.prediction.*field;
+    const jvm::CitedOption& is = now.prediction.*field;
     const bool wasInjected = was && was->author == jvm::Author::Injected;
     if (was && !is && !wasInjected) edits.push_back(located(*was) + " no longer applies");
     if (ownerWrote(is) && (!was || was->text != is->text)) edits.push_back("new " + located(*is));

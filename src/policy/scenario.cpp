@@ -4,7 +4,7 @@ namespace ergoguard::policy {
 namespace {
 
 // An option in sight outweighs a sign of one that is not.
-bool isSettled(const launch::Knowledge& knowledge, const std::optional<jvm::Option>& option) {
+bool isSettled(const launch::Knowledge& knowledge, const jvm::CitedOption& option) {
   using State = launch::Knowledge::State;
   return knowledge.state < (option ? State::OutOfReach : State::Doubted);
 }
@@ -30,7 +30,7 @@ bool Scenario::heapFromNode() const {
   return prediction.memorySource == jvm::MemorySource::Node && prediction.heapSource != jvm::HeapSource::Fixed;
 }
 
-Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch launch,
+Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch&& launch,
                   const jvm::Node& node) {
   const kube::Resources resources = kube::effectiveResources(pod, container);
   Subject subject{pod,

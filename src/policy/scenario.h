@@ -54,15 +54,17 @@ struct Scenario {
 };
 
 // The container without injection.
-Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch launch, const jvm::Node& node);
+Subject subjectOf(const kube::Pod& pod, const kube::Container& container, launch::Launch&& launch,
+                  const jvm::Node& node);
 
 inline Scenario likelyScenario(const Subject& subject) {
   return {subject, subject.launch.jdk.likely, subject.machine, subject.prediction};
 }
 
 // Whether the workload's owner wrote the option, rather than the image or an injection.
-inline bool ownerWrote(const std::optional<jvm::Option>& option) {
-  return option && option->author != jvm::Author::Image && option->author != jvm::Author::Injected;
+inline bool ownerWrote(const jvm::Option& option) {
+  return option.author != jvm::Author::Image && option.author != jvm::Author::Injected;
 }
+inline bool ownerWrote(const jvm::CitedOption& option) { return option && ownerWrote(*option); }
 
 }  // namespace ergoguard::policy

@@ -64,6 +64,15 @@ class Comparison {
   std::unordered_map<std::string_view, std::size_t> indexes_;
 };
 
+// Most containers start no JVM, and then differ in one thing only.
+std::shared_ptr<const launch::Launch> keep(launch::Launch&& launch) {
+  static const auto kNoJvm = std::make_shared<const launch::Launch>();
+  static const auto kUnclassified = std::make_shared<const launch::Launch>(launch::Launch{.isUnclassified = true});
+  if (launch.runtime == image::Runtime::None && launch.faults.empty())
+    return launch.isUnclassified ? kUnclassified : kNoJvm;
+  return std::make_shared<const launch::Launch>(std::move(launch));
+}
+
 // A controller cannot act on a denial, and one in a node drain would strand a service. A resize has a caller who can.
 // What an operator makes of its resource depends on a release that cannot be seen.
 bool mayDeny(const Request& request) {
@@ -98,8 +107,9 @@ Verdict evaluate(const Request& request, const Settings& settings) {
     judged.findings = comparison.findings(scenario);
     applyWaivers(request, settings, subject, judged);
     std::ranges::stable_sort(judged.findings, std::greater(), &Finding::severity);
-    if (subject.launch.runtime == image::Runtime::HotSpot) judged.prediction = std::move(subject.prediction);
-    judged.launch = std::move(subject.launch);
+    if (subject.launch.runtime == image::Runtime::HotSpot)
+      judged.prediction = std::make_shared<const jvm::Prediction>(std::move(subject.prediction));
+    judged.launch = keep(std::move(subject.launch));
     judged.limitRange = std::move(subject.limitRange);
     judged.injection = std::move(subject.injection);
     judged.skip = std::move(subject.skip);
@@ -111,12 +121,12 @@ Verdict evaluate(const Request& request, const Settings& settings) {
 
 std::optional<jvm::OutsideHeap> outsideHeap(const ContainerVerdict& verdict) {
   if (!verdict.prediction || !verdict.prediction->starts()) return std::nullopt;
-  return Sizing(verdict.launch.jdk.likely, verdict.machine, *verdict.prediction, cohabitantsOf(verdict.launch))
+  return Sizing(verdict.launch->jdk.likely, verdict.machine, *verdict.prediction, cohabitantsOf(*verdict.launch))
       .outsideHeap();
 }
 
 std::vector<std::string> assumptions(const ContainerVerdict& verdict) {
-  const launch::Launch& launch = verdict.launch;
+  const launch::Launch& launch = *verdict.launch;
   std::vector<std::string> assumed = launch.assumptions;
   if (launch.jdk.assumed) assumed.push_back(fmt::format("the JDK is taken to be {}", toString(launch.jdk.likely)));
   const jvm::Node& node = verdict.machine.node;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,14 +41,14 @@ struct Request {
 };
 
 struct ContainerVerdict {
-  const kube::Container* container = nullptr;  // In the request's workload.
-  launch::Launch launch;                       // After injection, as is all that follows.
+  const kube::Container* container = nullptr;    // In the request's workload.
+  std::shared_ptr<const launch::Launch> launch;  // After injection, as is all that follows.
   jvm::Machine machine;
-  std::optional<jvm::Prediction> prediction;  // For HotSpot only.
-  bool heapKnown = false;                     // False where the image sets a heap that the prediction cannot know.
-  bool collectorKnown = false;                // The same for the collector and its workers.
-  std::string limitRange;                     // The one that gave it a limit.
-  std::vector<Finding> findings;              // The gravest first.
+  std::shared_ptr<const jvm::Prediction> prediction;  // For HotSpot only.
+  bool heapKnown = false;         // False where the image sets a heap that the prediction cannot know.
+  bool collectorKnown = false;    // The same for the collector and its workers.
+  std::string limitRange;         // The one that gave it a limit.
+  std::vector<Finding> findings;  // The gravest first.
   std::vector<Excepted> excepted;
   std::optional<Injection> injection;
   std::optional<Skip> skip;

@@ -29,7 +29,7 @@ Version::Version(const kube::Workload& workload, const launch::Facts& facts, con
       analyzer_(pod(), facts, settings.launch, request.isAbandoned),
       recordedLimits_(kube::readOriginalLimits(pod())) {}
 
-Subject Version::subjectWith(std::size_t index, launch::Launch launch) const {
+Subject Version::subjectWith(std::size_t index, launch::Launch&& launch) const {
   Subject subject = subjectOf(pod(), pod().containers[index], std::move(launch), settings_.node);
   if (defaulted_) subject.limitRange = rangeThatLimits(workload_.pod.containers[index].resources, facts_.limitRanges);
   // `rollout undo` brings back the earlier revision's annotations, so the one on the object that it replaces counts

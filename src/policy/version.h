@@ -23,7 +23,7 @@ class Version {
 
  private:
   const kube::Pod& pod() const { return defaulted_ ? *defaulted_ : workload_.pod; }
-  Subject subjectWith(std::size_t index, launch::Launch launch) const;
+  Subject subjectWith(std::size_t index, launch::Launch&& launch) const;
   std::optional<kube::Resources> originalLimits(const kube::Container& container) const;
 
   const kube::Workload& workload_;

@@ -7,6 +7,7 @@
 namespace ergoguard::policy {
 
 void applyWaivers(const Request& request, const Settings& settings, const Subject& subject, ContainerVerdict& verdict) {
+  if (settings.exceptions.empty() && subject.optOut.rules.empty()) return;
   std::vector<Finding> kept;
   for (Finding& finding : verdict.findings) {
     if (settings.launch.allowOptOut && std::ranges::count(subject.optOut.rules, finding.rule) > 0) continue;

@@ -23,7 +23,7 @@ std::array<std::string, 3> outcomeOf(const policy::ContainerVerdict& verdict) {
 std::array<std::string, kHeadings.size()> cellsOf(const check::Row& row) {
   const policy::ContainerVerdict& verdict = row.verdict;
   const jvm::Limits& limits = verdict.machine.limits;
-  const image::JdkEstimate& jdk = verdict.launch.jdk;
+  const image::JdkEstimate& jdk = verdict.launch->jdk;
   auto [gc, heap, workers] = outcomeOf(verdict);
   if (const launch::Observed* observed = row.observed()) {
     if (observed->gc && toString(*observed->gc) != gc)
@@ -60,7 +60,7 @@ std::string recommendationOf(const check::Row& row) {
 std::vector<const check::Row*> worstFirst(const check::Report& report) {
   std::vector<const check::Row*> rows;
   for (const check::Row& row : report.rows) {
-    if (!row.folded && row.verdict.launch.isJvm()) rows.push_back(&row);
+    if (!row.folded && row.verdict.launch->isJvm()) rows.push_back(&row);
   }
   std::ranges::stable_sort(rows, std::greater(), [](const check::Row* row) {
     const std::vector<policy::Finding>& findings = row->verdict.findings;

@@ -13,7 +13,7 @@ using nlohmann::ordered_json;
 
 ordered_json predictionOf(const policy::ContainerVerdict& verdict) {
   if (!verdict.prediction) return nullptr;
-  ordered_json json = toJson(*verdict.prediction, verdict.launch.jdk.likely, verdict.machine, assumptions(verdict));
+  ordered_json json = toJson(*verdict.prediction, verdict.launch->jdk.likely, verdict.machine, assumptions(verdict));
   if (!verdict.heapKnown) json["maxHeapBytes"] = nullptr;
   if (!verdict.collectorKnown) json["gc"] = json["parallelGCThreads"] = json["concGCThreads"] = nullptr;
   return json;
@@ -73,11 +73,11 @@ ordered_json entryOf(const check::Row& row) {
   entry["via"] = row.manifest->rendering ? row.manifest->rendering->via : std::vector{row.manifest->file.path};
   entry["owner"] = row.owner.kind + "/" + row.owner.name;
   entry["folded"] = row.folded;
-  entry["jvm"] = verdict.launch.isJvm();
-  entry["classified"] = !verdict.launch.isUnclassified;
-  entry["runtime"] = runtimeOf(verdict.launch);
-  entry["evidence"] = textOrNull(verdict.launch.evidence);
-  entry["profile"] = textOrNull(verdict.launch.profile);
+  entry["jvm"] = verdict.launch->isJvm();
+  entry["classified"] = !verdict.launch->isUnclassified;
+  entry["runtime"] = runtimeOf(*verdict.launch);
+  entry["evidence"] = textOrNull(verdict.launch->evidence);
+  entry["profile"] = textOrNull(verdict.launch->profile);
   entry["injected"] = textOrNull(verdict.injection ? verdict.injection->flags : "");
   entry["prediction"] = predictionOf(verdict);
   entry["outsideHeap"] = toJson(outsideHeap(verdict));

@@ -49,7 +49,7 @@ std::vector<nlohmann::json> policyReportsOf(const check::Report& report) {
   std::map<std::string, nlohmann::json> byOwner;
   for (const check::Row& row : report.rows) {
     const auto reference = report.references.find(check::referenceKey(row.manifest->workload.namespaceName, row.owner));
-    if (row.folded || !row.verdict.launch.isJvm() || reference == report.references.end()) continue;
+    if (row.folded || !row.verdict.launch->isJvm() || reference == report.references.end()) continue;
     nlohmann::json& own = byOwner[reference->first];
     if (own.is_null()) own = emptyReportFor(row, reference->second);
     using enum policy::Severity;

@@ -138,7 +138,7 @@ void writeTable(const check::Report& report, const Output& output) {
   } else {
     std::vector<const check::Row*> jvms;
     for (const check::Row& row : report.rows) {
-      if (!row.folded && row.verdict.launch.isJvm()) jvms.push_back(&row);
+      if (!row.folded && row.verdict.launch->isJvm()) jvms.push_back(&row);
     }
     writeJvms(jvms, false, output);
     report.forEachFinding(

@@ -155,7 +155,7 @@ std::string explainRest(const Comparison& row, const jvm::Prediction& prediction
 
 std::vector<std::string> likelyCauses(const JvmOutput& output, const policy::ContainerVerdict& verdict) {
   const Evidence evidence{output, verdict};
-  Premises premises{verdict.launch.jdk.likely, verdict.machine, verdict.launch.invocation};
+  Premises premises{verdict.launch->jdk.likely, verdict.machine, verdict.launch->invocation};
   std::vector<std::string> causes;
   // What the JVM stated comes before what can only be supposed.
   for (const auto suppose :

@@ -36,7 +36,7 @@ Result<Verification> verifyOutput(std::istream& in, const policy::ContainerVerdi
         inQuotes(verdict.container->name));
   }
   Verification result{.firstPod = output.hasOtherPods ? output.pod : "",
-                      .comparisons = compare(observed, verdict.prediction.value(), verdict),
+                      .comparisons = compare(observed, *verdict.prediction, verdict),
                       .causes = likelyCauses(output, verdict)};
   result.compared = static_cast<int>(std::ranges::count_if(result.comparisons, isCompared));
   result.differences = countDifferences(result.comparisons);

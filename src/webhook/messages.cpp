@@ -28,18 +28,6 @@ void collect(std::vector<PlacedFinding>& found, const policy::Verdict& verdict, 
   }
 }
 
-std::size_t runesIn(std::string_view text) {
-  return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
-}
-
-// The alternatives go first, then the notes.
-bool dropAClause(policy::Remedy& remedy) {
-  std::vector<std::string>& clauses = remedy.alternatives.empty() ? remedy.notes : remedy.alternatives;
-  if (clauses.empty()) return false;
-  clauses.pop_back();
-  return true;
-}
-
 // Where it is too long, the remedy comes down to its first step, and then the message is cut. The rule id stays.
 std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   constexpr std::size_t kShortestMessage = 48;
@@ -48,14 +36,12 @@ std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   const auto line = [&](std::string_view message, std::string_view remedy) {
     return fmt::format(FMT_COMPILE("ergoguard: {}: {}; {} [{}]"), name, message, remedy, finding.rule);
   };
-  const std::size_t room = maxRunes - runesIn(line("", ""));
+  const std::size_t room =
+      maxRunes - std::string_view("ergoguard: : ;  []").size() - runesIn(name) - finding.rule.size();
   const std::size_t messageRunes = runesIn(finding.message);
-  policy::Remedy remedy = finding.remedy;
-  do {
-    if (const std::string text = toString(remedy); messageRunes + runesIn(text) <= room)
-      return line(finding.message, text);
-  } while (dropAClause(remedy));
-  const std::string step = printable(remedy.step, room - std::min(messageRunes, kShortestMessage));
+  if (messageRunes + runesIn(finding.remedy.step) <= room)
+    return line(finding.message, toString(finding.remedy, room - messageRunes));
+  const std::string step = printable(finding.remedy.step, room - std::min(messageRunes, kShortestMessage));
   return line(printable(finding.message, room - runesIn(step)), step);
 }
 

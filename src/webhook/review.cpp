@@ -21,7 +21,7 @@ constexpr std::size_t kMaxPatchBytes = 3 * kMi;
 bool mayUseMounts(const policy::ContainerVerdict& judged, const launch::Facts& facts) {
   const kube::Container& container = *judged.container;
   if (container.mounts.empty()) return false;
-  if (judged.launch.isJvm() || !container.command.empty()) return true;
+  if (judged.launch->isJvm() || !container.command.empty()) return true;
   if (!container.args.empty() && !container.args.front().starts_with('-')) return true;
   const auto config = facts.images.find(container.image);
   if (config == facts.images.end()) return false;
@@ -48,7 +48,7 @@ bool lacksOriginalLimits(const kube::Pod& pod) {
 }
 
 bool hasJvm(const policy::Verdict& verdict) {
-  return std::ranges::any_of(verdict.containers, [](const auto& judged) { return judged.launch.isJvm(); });
+  return std::ranges::any_of(verdict.containers, [](const auto& judged) { return judged.launch->isJvm(); });
 }
 
 // One review, which is read anew after each wait for lookups, so that it holds only its body meanwhile.

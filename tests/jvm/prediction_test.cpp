@@ -116,7 +116,7 @@ TEST(Prediction, ReadsTheSourcesInTheJvmsOrder) {
   Invocation invocation{
       OptionString{"-Xmx100m"}, OptionString{"'-Xmx200m'"}, {{"-Xmx300m", "args"}}, OptionString{"-Xmx\"400\"m"}};
   const auto inForce = [&](Jdk release) { return predict(release, invocation, {}).heapOption; };
-  EXPECT_EQ(inForce({21}), (Option{"-Xmx400m", "_JAVA_OPTIONS"}));
+  EXPECT_EQ(*inForce({21}), (Option{"-Xmx400m", "_JAVA_OPTIONS"}));
   invocation.overridingOptions.reset();
   EXPECT_EQ(inForce({21}), (Option{"-Xmx300m", "args"}));
   invocation.commandLine.clear();
@@ -176,7 +176,7 @@ TEST(Prediction, CountsWhatJdk8CutsFromAVariable) {
   for (int i = 0; i < 63; ++i) options += "-Da ";
   EXPECT_EQ(predict({8}, toolOptions(options + "-XX:+UseG1GC"), {}).gc, Collector::G1);
   const Prediction cut = predict({8}, toolOptions(options + "-Db -XX:+UseG1GC -Dsecret"), {});
-  EXPECT_EQ(cut.collectorOption, std::nullopt);
+  EXPECT_EQ(cut.collectorOption, nullptr);
   EXPECT_EQ(ignoredIn(cut),
             "option 65: JDK 8 reads only the first 64; move options to the command line"
             "option 66: JDK 8 reads only the first 64; move options to the command line");

@@ -29,7 +29,7 @@ std::size_t drawSize(std::mt19937& dice, std::size_t least, unsigned doublings) 
 }
 
 bool isUnreadableForItsCost(const policy::ContainerVerdict& judged) {
-  return std::ranges::count(judged.launch.unread, "its overlong command or environment",
+  return std::ranges::count(judged.launch->unread, "its overlong command or environment",
                             &launch::UnreadSource::description) > 0;
 }
 

@@ -217,7 +217,7 @@ TEST(Injection, ALargerLimitNeverGivesASmallerHeap) {
     std::int64_t previous = 0;
     for (int mebibytes = 64; mebibytes < 100000; mebibytes += mebibytes / 25) {
       const App app{"2", fmt::format("{}Mi", mebibytes), "", image};
-      const std::int64_t heap = test::play({.now = app, .mode = Mode::Inject}).verdict.prediction.value().maxHeapBytes;
+      const std::int64_t heap = test::play({.now = app, .mode = Mode::Inject}).verdict.prediction->maxHeapBytes;
       ASSERT_GE(heap, previous) << image << " at " << app.memory;
       previous = heap;
     }

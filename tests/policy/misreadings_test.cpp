@@ -27,7 +27,7 @@ App withJavaOpts(const std::string& value, const std::string& command = "java, $
   return {.command = command, .env = "{name: JAVA_OPTS, value: " + value + "}"};
 }
 
-std::int64_t heapMebibytes(const App& app) { return play({.now = app}).verdict.prediction.value().maxHeapBytes / kMi; }
+std::int64_t heapMebibytes(const App& app) { return play({.now = app}).verdict.prediction->maxHeapBytes / kMi; }
 
 TEST(Misreading, AnArgumentThatIsNoOption) {
   EXPECT_EQ(said(withJavaOpts("''")),

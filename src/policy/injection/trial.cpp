@@ -19,7 +19,7 @@ jvm::Invocation withFlags(jvm::Invocation invocation, const std::string& flags) 
 }
 
 bool keepsOptionsInForce(const jvm::Prediction& before, const jvm::Prediction& after) {
-  const auto kept = [&](std::optional<jvm::Option> jvm::Prediction::*option) {
+  const auto kept = [&](jvm::CitedOption jvm::Prediction::*option) {
     return !(before.*option) || (after.*option && (after.*option)->text == (before.*option)->text);
   };
   // Not where it is an -Xms that raised the default maximum.

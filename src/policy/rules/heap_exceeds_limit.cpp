@@ -38,7 +38,7 @@ Observations checkHeapExceedsLimit(const Situation& situation) {
   if (prediction.maxHeapBytes < *limit)
     return situation.keepsRunning() ? checkRunningHeap(situation, *limit) : Observations{};
 
-  const std::optional<jvm::Option>& option = prediction.heapOption;
+  const jvm::CitedOption& option = prediction.heapOption;
   const std::string_view when = situation.keepsRunning() ? ", now and after a restart" : "";
   return {{.message = fmt::format("the {} heap{} is at or above the memory limit of {}{}",
                                   formatBytes(prediction.maxHeapBytes), option ? " from " + located(*option) : "",

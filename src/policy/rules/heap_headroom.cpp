@@ -28,7 +28,7 @@ Observations checkHeapHeadroom(const Situation& situation) {
   const std::int64_t heap = std::max(now.prediction.maxHeapBytes, running);
   const Sizing sizing = now.sizing().withHeap(heap);
   if (now.heapFromNode() || heap >= *limit || !sizing.isTightIn(*limit)) return {};
-  const std::optional<jvm::Option>& option = now.prediction.heapOption;
+  const jvm::CitedOption& option = now.prediction.heapOption;
   const bool untilRestart = heap > now.prediction.maxHeapBytes && !now.sizing().isTightIn(*limit);
   const std::int64_t needed = sizing.outsideHeap().likelyBytes + sizing.otherHeapsBytes() + jvm::loadMargin(heap);
   return {{.message = fmt::format(

@@ -12,8 +12,8 @@ Observations checkHeapShrink(const Situation& situation) {
   const std::int64_t was = before.prediction.maxHeapBytes;
   const std::int64_t is = now.prediction.maxHeapBytes;
   if (!before.heapKnown() || !now.heapKnown() || is > was - was / 4) return {};
-  const std::optional<jvm::Option>& oldOption = before.prediction.heapOption;
-  const std::optional<jvm::Option>& option = now.prediction.heapOption;
+  const jvm::CitedOption& oldOption = before.prediction.heapOption;
+  const jvm::CitedOption& option = now.prediction.heapOption;
   // A start script may compute the option from the limit and a variable that is as it was.
   const bool followsLimit = now.subject.launch.scriptReadsLimit &&
                             now.subject.container.env == before.subject.container.env &&

@@ -14,7 +14,7 @@ Observations checkThreadsOverQuota(const Situation& situation) {
   const std::int64_t quota = (*limit - 1) / 1000 + 1;
   std::vector<std::string> options;
   std::int64_t most = 0;
-  const auto consider = [&](const std::optional<jvm::Option>& option, std::int64_t count) {
+  const auto consider = [&](const jvm::CitedOption& option, std::int64_t count) {
     if (!ownerWrote(option) || count <= quota) return;
     options.push_back(located(*option));
     most = std::max(most, count);

@@ -92,7 +92,7 @@ std::string tableRowOf(const check::Row& row, bool isOnPage) {
       R"(<td{}>{}</td><td data-sort="{}">{}</td>{}{}</tr>)"
       "\n",
       isOnPage ? "" : R"( class="more")", replaceAll(htmlText(workload), "/", "/<wbr>"), htmlText(container),
-      row.manifest->running ? "" : ", " + htmlText(describe(row.place())), row.verdict.launch.jdk.likely.major, jdk,
+      row.manifest->running ? "" : ", " + htmlText(describe(row.place())), row.verdict.launch->jdk.likely.major, jdk,
       limits.cpuMillis.value_or(jvm::kHugeBytes), cpu, limits.memoryBytes.value_or(jvm::kHugeBytes), memory,
       row.collector() == jvm::Collector::Serial ? R"( class="error")" : "", gc, heapBytes, heap, barCellOf(row.verdict),
       findingsCellOf(row));
