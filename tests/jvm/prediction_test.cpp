@@ -118,10 +118,10 @@ TEST(Prediction, ReadsTheSourcesInTheJvmsOrder) {
   const auto inForce = [&](Jdk release) { return predict(release, invocation, {}).heapOption; };
   EXPECT_EQ(*inForce({21}), (Option{"-Xmx400m", "_JAVA_OPTIONS"}));
   invocation.overridingOptions.reset();
-  EXPECT_EQ(inForce({21}), (Option{"-Xmx300m", "args"}));
+  EXPECT_EQ(*inForce({21}), (Option{"-Xmx300m", "args"}));
   invocation.commandLine.clear();
-  EXPECT_EQ(inForce({21}), (Option{"-Xmx200m", "JDK_JAVA_OPTIONS"}));
-  EXPECT_EQ(inForce({8}), (Option{"-Xmx100m", "JAVA_TOOL_OPTIONS"}));
+  EXPECT_EQ(*inForce({21}), (Option{"-Xmx200m", "JDK_JAVA_OPTIONS"}));
+  EXPECT_EQ(*inForce({8}), (Option{"-Xmx100m", "JAVA_TOOL_OPTIONS"}));
 }
 
 TEST(Prediction, ListsTheFilesThatItCannotRead) {
