@@ -49,11 +49,18 @@ Result<std::unique_ptr<Api>> Api::connect(const ApiSettings& settings) {
 // On a socket in a folder of our own, since whoever reaches the proxy acts as the user.
 Result<void> Api::startProxy(const ApiSettings& settings) {
   if (!isOnPath("kubectl")) return fail("outside a Pod, audit needs kubectl on PATH");
+  const auto kubectl = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "kubectl");
+    if (!settings.kubeconfig.empty()) arguments.push_back("--kubeconfig=" + settings.kubeconfig);
+    if (!settings.context.empty()) arguments.push_back("--context=" + settings.context);
+    return arguments;
+  };
+  // Without a context, kubectl would turn to localhost:8080.
+  if (const Result<std::string> context = outputOf({kubectl({"config", "view", "--minify"})}); !context)
+    return fail("no cluster to audit; give --kubeconfig or --context: {}", context.error().cause);
   server_ = {.tls = false, .host = socketFolder_.emplace().path() / "api", .port = 80};
-  std::vector<std::string> arguments = {"kubectl", "proxy", "--unix-socket=" + server_.host};
+  std::vector<std::string> arguments = kubectl({"proxy", "--unix-socket=" + server_.host});
   if (!settings.mayWrite) arguments.emplace_back("--reject-methods=^(POST|PUT|PATCH|DELETE)$");
-  if (!settings.kubeconfig.empty()) arguments.push_back("--kubeconfig=" + settings.kubeconfig);
-  if (!settings.context.empty()) arguments.push_back("--context=" + settings.context);
   proxy_.emplace(arguments);
   std::error_code ignored;
   for (const auto deadline = http::Clock::now() + 2min; !std::filesystem::exists(server_.host, ignored);

@@ -124,6 +124,8 @@ def test_retries_a_busy_server_and_an_expired_page_and_exits_2_without_one(shell
     assert not any("secret" in path for path in asked)
     run = shell.run("audit", "--kubeconfig", config)
     assert run.returncode == 2 and "the cluster cannot be reached" in run.stderr
+    run = shell.run("audit", "--kubeconfig", config, "--context", "missing")
+    assert run.returncode == 2 and "no cluster to audit" in run.stderr and "missing" in run.stderr
 
 
 @contextlib.contextmanager

@@ -70,7 +70,8 @@ def test_a_folder_names_what_is_broken_and_goes_on(work):
     run = work.run("check", "repo", "repo/a.yaml", "-o", "json")
     assert run.returncode == 2
     assert run.stderr.splitlines() == [
-        "ergoguard: repo/patch.yaml:8: passed over as a patch, since a container has no image; add --render to apply it",
+        "ergoguard: repo/patch.yaml:8: passed over as a patch, since a container has no image; add --render to "
+        "apply it",
         f"ergoguard: repo/a.yaml:2: {UNRENDERED}",
         f"ergoguard: repo/b.yaml:17: {UNRENDERED}",
         'ergoguard: repo/c.yaml:13: spec.containers[0].resources.limits.memory: "1GB" is not a quantity; Kubernetes '
