@@ -36,8 +36,7 @@ std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   const auto line = [&](std::string_view message, std::string_view remedy) {
     return fmt::format(FMT_COMPILE("ergoguard: {}: {}; {} [{}]"), name, message, remedy, finding.rule);
   };
-  const std::size_t room =
-      maxRunes - std::string_view("ergoguard: : ;  []").size() - runesIn(name) - finding.rule.size();
+  const std::size_t room = maxRunes - runesIn(line("", ""));
   const std::size_t messageRunes = runesIn(finding.message);
   if (messageRunes + runesIn(finding.remedy.step) <= room)
     return line(finding.message, toString(finding.remedy, room - messageRunes));
