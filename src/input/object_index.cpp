@@ -84,9 +84,10 @@ launch::Facts ObjectIndex::factsFor(const kube::Workload& workload, const std::s
       if (source.source == kube::Source::Secret) copy(secretKeys_, source.object, facts.secretKeys);
     }
   }
-  const kube::Owner target = likelyOrigin(workload);
-  if (const auto found = autoscalers_.find({namespaceName, target.kind, target.name}); found != autoscalers_.end())
-    facts.autoscaler = nearest(found->second, file);
+  for (const kube::Owner& target : {kube::Owner{workload.kind, workload.name}, likelyOrigin(workload)}) {
+    const auto found = autoscalers_.find({namespaceName, target.kind, target.name});
+    if (!facts.autoscaler && found != autoscalers_.end()) facts.autoscaler = nearest(found->second, file);
+  }
   if (const auto ranges = limitRanges_.find(namespaceName); ranges != limitRanges_.end()) {
     for (const auto& named : ranges->second) {
       if (const auto range = nearest(named.second, file)) facts.limitRanges.push_back(*range);

@@ -117,6 +117,14 @@ def test_a_limit_range_and_a_config_map_can_be_the_change(work):
     assert work.rules("new.yaml", "--base", "old.yaml") == [["collector-change", "heap-exceeds-limit"]]
 
 
+def test_an_autoscaler_counts_for_a_workload_that_has_a_controller(work):
+    scaler = {"apiVersion": "autoscaling.k8s.io/v1", "kind": "VerticalPodAutoscaler", "metadata": {"name": "a"},
+              "spec": {"targetRef": {"kind": "Deployment", "name": "orders"}}}
+    work.write("owned.yaml", named(LARGE, name="orders", ownerReferences=[
+        {"kind": "Shop", "name": "main", "controller": True}]), scaler)
+    assert "vpa-range" in work.rules("owned.yaml")[0]
+
+
 def test_base_pairs_each_environment_with_its_own_past(work):
     for name, manifest in {"dev": SMALL, "prod": LARGE}.items():
         work.write(f"old/envs/{name}/app.yaml", manifest)
