@@ -16,8 +16,7 @@ constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 // Whether a shell takes it as the name of a variable.
 inline bool isName(std::string_view text) {
-  return !text.empty() && !isDigit(text.front()) &&
-         std::ranges::all_of(text, [](char c) { return isNameCharacter(c); });
+  return !text.empty() && !isDigit(text.front()) && std::ranges::all_of(text, isNameCharacter);
 }
 
 // Each of these removes what it takes from the front of `text`.

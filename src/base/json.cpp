@@ -44,15 +44,8 @@ std::string Json::pointer() const {
       append(std::to_string(count - 1));
     }
   }
-  if (!missingKey_.empty()) append(missingKey_);
+  if (isMissing_) append(key_);
   return pointer;
-}
-
-Json Json::absent(std::string_view key) const {
-  Json absent = *this;
-  absent.present_ = false;
-  if (!key.empty()) absent.missingKey_ = key;
-  return absent;
 }
 
 void Json::rejectShape(std::string_view shape) const {
@@ -69,22 +62,33 @@ void Json::rejectIfDifferent(const Json& earlier) const {
   reject("stands twice with different values; keep one");
 }
 
-Json Json::operator[](std::string_view key) const {
-  if (!expect(isObject(), "a map")) return absent("");
-  Json found = absent(key);
+Json Json::member(std::string_view key) const { return pick(key).front(); }
+
+void Json::lookUp(std::span<Json> members) const {
+  if (!expect(isObject(), "a map")) return;
+  const auto lengthBit = [](std::string_view key) { return std::uint64_t{1} << key.size() % 64; };
+  std::uint64_t lengths = 0;
+  for (const Json& wanted : members) lengths |= lengthBit(wanted.key_);
   const simdjson::dom::object object = element().get_object().value_unsafe();
   for (auto field = object.begin(), end = object.end(); field != end; ++field) {
-    if (!field.key_equals(key)) continue;
-    const Json value(reader_, field.value());
-    if (found.place_ != place_) value.rejectIfDifferent(found);
-    found = value;
+    const std::string_view key = field.key();
+    if ((lengths & lengthBit(key)) == 0) continue;
+    for (Json& wanted : members) {
+      if (wanted.key_ != key) continue;
+      const Json value(reader_, field.value());
+      if (!std::exchange(wanted.isMissing_, false)) value.rejectIfDifferent(wanted);
+      wanted.place_ = value.place_;
+      wanted.present_ = value.present_;
+      break;
+    }
   }
-  return found;
 }
+
+std::size_t Json::fieldCount() const { return isObject() ? element().get_object().value_unsafe().size() : 0; }
 
 std::size_t Json::size() const { return isArray() ? element().get_array().value_unsafe().size() : 0; }
 
-std::vector<Json> Json::items() const {
+std::vector<Json> Json::presentItems() const {
   std::vector<Json> items;
   if (!expect(isArray(), "a list")) return items;
   const simdjson::dom::array array = element().get_array().value_unsafe();

@@ -17,7 +17,6 @@ bool isAuthority(std::string_view text) {
   return madeOf(text, "abcdefghijklmnopqrstuvwxyz0123456789.-_");
 }
 
-// The API server waits at most 30 s for a webhook.
 }  // namespace
 
 Result<ServerAddress> parseServerAddress(std::string_view text) {

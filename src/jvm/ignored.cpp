@@ -69,7 +69,7 @@ class IgnoredList {
   }
 
   void addOutranked() {
-    for (const Setting& setting : startup_.settings.flags) {
+    for (const Setting& setting : startup_.settings.named()) {
       if (setting.outranked == nullptr || !isMissed(*setting.outranked, startup_, prediction_)) continue;
       add(*setting.outranked, cite(*setting.word) + " comes later, and wins", "put it after that option");
       prediction_.ignored.back().isOutranked = true;
@@ -110,8 +110,8 @@ class IgnoredList {
 
   // A share can lose and matter all the same, by ruling out the default that would have won.
   bool changesNothing(const Setting& share) const {
-    Settings without{.flags = startup_.settings.flags};
-    without[flagOf(share.word->text)] = {};
+    Settings without = startup_.settings;
+    without.set(flagOf(share.word->text), {});
     const auto heapOf = [&](const Settings& settings) {
       Prediction sized = prediction_;
       sizeHeap({startup_.jdk, startup_.machine, settings}, sized);

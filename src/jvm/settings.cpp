@@ -99,13 +99,13 @@ class OptionReader {
   }
 
   void readUnknown(const Word& word) {
-    if (const Flag flag = flagOf(word.text); flag != Flag::Other) settings_[flag] = {.unknown = true};
+    if (const Flag flag = flagOf(word.text); flag != Flag::Other) settings_.set(flag, {.unknown = true});
     if (const OptionHistory* history = findOption(word.text)) readDatedOption(word, *history);
   }
 
   void readDatedOption(const Word& word, const OptionHistory& history) {
     if (history.works.include(jdk_)) {
-      settings_[history.turnsOn] = {.word = &word, .value = 1};
+      settings_.set(history.turnsOn, {.word = &word, .value = 1});
     } else if (!lenient_) {
       const Option withoutValue{std::string(history.prefix), std::string(word.origin)};
       stop(notInRelease(cite(withoutValue), history.works, history.instead, jdk_));
@@ -118,8 +118,8 @@ class OptionReader {
     const bool mayBeZero = option.flag == Flag::InitialHeapSize || option.flag == Flag::StackSize;
     if (!bytes || (*bytes == 0 && !mayBeZero)) return stop(malformedSize(word, option.prefix));
     set(option.flag, {.word = &word, .value = *bytes, .fromCommandLine = true});
-    if (option.flag == Flag::InitialHeapSize) settings_[Flag::MinHeapSize] = settings_[option.flag];
-    if (option.flag == Flag::NewSize) settings_[Flag::MaxNewSize] = settings_[option.flag];
+    if (option.flag == Flag::InitialHeapSize) settings_.set(Flag::MinHeapSize, settings_[option.flag]);
+    if (option.flag == Flag::NewSize) settings_.set(Flag::MaxNewSize, settings_[option.flag]);
   }
 
   void readFlag(const Word& word) {
@@ -154,7 +154,7 @@ class OptionReader {
       const bool differs = earlier.value != setting.value || earlier.percent != setting.percent;
       setting.outranked = earlier.word->author == Author::Image ? earlier.outranked : differs ? earlier.word : nullptr;
     }
-    settings_[flag] = setting;
+    settings_.set(flag, setting);
   }
 
   void stop(StartFailure failure) {
@@ -168,6 +168,16 @@ class OptionReader {
 };
 
 }  // namespace
+
+void Settings::set(Flag flag, Setting setting) {
+  std::uint8_t& place = places_[static_cast<std::size_t>(flag)];
+  if (place == 0) {
+    named_.reserve(8);
+    named_.emplace_back();
+    place = static_cast<std::uint8_t>(named_.size());
+  }
+  named_[place - 1] = setting;
+}
 
 Settings readSettings(Jdk jdk, const Words& words) { return OptionReader(jdk, words).read(); }
 

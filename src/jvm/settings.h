@@ -34,14 +34,24 @@ struct PassedOver {
 };
 
 // What the options say. Valid while their Words are.
-struct Settings {
-  std::array<Setting, static_cast<std::size_t>(Flag::Other) + 1> flags;
+class Settings {
+ public:
+  const Setting& operator[](Flag flag) const {
+    static constexpr Setting kUnset;
+    const std::size_t place = places_[static_cast<std::size_t>(flag)];
+    return place == 0 ? kUnset : named_[place - 1];
+  }
+  void set(Flag flag, Setting setting);
+  // Those that an option has named.
+  const std::vector<Setting>& named() const { return named_; }
+
   std::vector<PassedOver> passedOver;
   std::vector<Option> unreadFiles;
   std::optional<StartFailure> failure;  // The first. Later options are read all the same.
 
-  const Setting& operator[](Flag flag) const { return flags[static_cast<std::size_t>(flag)]; }
-  Setting& operator[](Flag flag) { return flags[static_cast<std::size_t>(flag)]; }
+ private:
+  std::array<std::uint8_t, static_cast<std::size_t>(Flag::Other) + 1> places_{};  // In `named_`, from 1.
+  std::vector<Setting> named_;
 };
 
 Settings readSettings(Jdk jdk, const Words& words);

@@ -1,36 +1,43 @@
 #include "kube/pod_reader.h"
 
 #include <algorithm>
+#include <array>
 
+#include "base/characters.h"
 #include "base/text.h"
+#include "kube/environment.h"
 #include "kube/quantity.h"
 
 namespace ergoguard::kube {
 namespace {
 
 // Kubernetes adds fields, so an unknown key is fine. One that is nearly a known one would be a limit silently lost.
-void rejectMisspellings(const Json& map, std::string_view first, std::string_view second) {
+std::array<Json, 2> pickSpelledRight(const Json& map, std::string_view first, std::string_view second) {
+  const std::array<Json, 2> known = map.pick(first, second);
+  if (!map || map.fieldCount() == (known[0] ? 1U : 0U) + (known[1] ? 1U : 0U)) return known;
   for (const auto& [key, value] : map.fields()) {
     if (key != first && key != second && key != "claims" && closest(key, {first, second})) {
       value.reject(Json::unknown("key", key, {first, second}));
     }
   }
+  return known;
 }
 
 Resources readRequirements(const Json& resources) {
-  rejectMisspellings(resources, "limits", "requests");
-  return readResources(resources["limits"], resources["requests"]);
+  const auto [limits, requests] = pickSpelledRight(resources, "limits", "requests");
+  return limits || requests ? readResources(limits, requests) : Resources();
 }
 
 // A NUL would pass for kUnreadable, and no process can be given one.
 std::string readProcessText(const Json& value) {
   std::string text = value.text();
-  std::erase(text, '\0');
+  if (!isReadable(text)) std::erase(text, kUnreadable);
   return text;
 }
 
 std::vector<std::string> readArguments(const Json& list) {
   std::vector<std::string> arguments;
+  arguments.reserve(list.size());
   for (const Json& item : list.items()) arguments.push_back(readProcessText(item));
   return arguments;
 }
@@ -42,42 +49,44 @@ EnvFrom readEnvFrom(const Json& entry) {
   return {Source::Other, "", prefix};
 }
 
-void readHandlers(const Json& container, Container& into) {
-  const auto add = [&](const Json& handler, bool isProbe) {
-    if (!handler.isObject()) return;
-    if (const Json exec = handler["exec"]; exec.isObject() && exec["command"].isArray())
-      into.handlers.push_back({readArguments(exec["command"]), isProbe});
-    if (const Json get = handler["httpGet"]; get.isObject() && !into.probesActuator)
-      into.probesActuator = contains(get["path"].text(), "/actuator");
-  };
-  for (const std::string_view probe : {"startupProbe", "readinessProbe", "livenessProbe"}) add(container[probe], true);
-  if (const Json hooks = container["lifecycle"]; hooks.isObject()) {
-    for (const std::string_view hook : {"postStart", "preStop"}) add(hooks[hook], false);
-  }
+void readHandler(const Json& handler, bool isProbe, Container& into) {
+  if (!handler.isObject()) return;
+  const auto [exec, get] = handler.pick("exec", "httpGet");
+  if (exec.isObject() && exec["command"].isArray()) into.handlers.push_back({readArguments(exec["command"]), isProbe});
+  if (get.isObject() && !into.probesActuator) into.probesActuator = contains(get["path"].text(), "/actuator");
+}
+
+void readResizePolicy(const Json& policy, Container& into) {
+  const bool restarts = policy["restartPolicy"].text() == "RestartContainer";
+  const std::string resource = policy["resourceName"].text();
+  if (resource == "cpu") into.restartsOnCpuResize = restarts;
+  if (resource == "memory") into.restartsOnMemoryResize = restarts;
 }
 
 Container readContainer(const Json& object, Role role, std::string pointer) {
-  Container container{.name = object["name"].text(),
-                      .image = object["image"].text(),
-                      .role = role == Role::Init && object["restartPolicy"].text() == "Always" ? Role::Sidecar : role,
-                      .command = readArguments(object["command"]),
-                      .args = readArguments(object["args"]),
-                      .resources = readRequirements(object["resources"]),
+  const auto [name, image, restartPolicy, command, args, resources, env, envFrom, volumeMounts, resizePolicy,
+              startupProbe, readinessProbe, livenessProbe, lifecycle] =
+      object.pick("name", "image", "restartPolicy", "command", "args", "resources", "env", "envFrom", "volumeMounts",
+                  "resizePolicy", "startupProbe", "readinessProbe", "livenessProbe", "lifecycle");
+  Container container{.name = name.text(),
+                      .image = image.text(),
+                      .role = role == Role::Init && restartPolicy.text() == "Always" ? Role::Sidecar : role,
+                      .command = readArguments(command),
+                      .args = readArguments(args),
+                      .resources = readRequirements(resources),
                       .pointer = std::move(pointer)};
-  readHandlers(object, container);
-  const std::vector<Json> env = object["env"].items();
+  for (const Json* probe : {&startupProbe, &readinessProbe, &livenessProbe}) readHandler(*probe, true, container);
+  if (lifecycle.isObject()) {
+    for (const Json& hook : lifecycle.pick("postStart", "preStop")) readHandler(hook, false, container);
+  }
   container.env.reserve(env.size());
-  for (const Json& entry : env) container.env.push_back(readEnvVar(entry));
-  for (const Json& entry : object["envFrom"].items()) container.envFrom.push_back(readEnvFrom(entry));
-  for (const Json& mount : object["volumeMounts"].items()) {
-    container.mounts.push_back({mount["name"].text(), mount["mountPath"].text(), mount["subPath"].text()});
+  for (const Json& entry : env.items()) container.env.push_back(readEnvVar(entry));
+  for (const Json& entry : envFrom.items()) container.envFrom.push_back(readEnvFrom(entry));
+  for (const Json& mount : volumeMounts.items()) {
+    const auto [volume, path, subPath] = mount.pick("name", "mountPath", "subPath");
+    container.mounts.push_back({volume.text(), path.text(), subPath.text()});
   }
-  for (const Json& policy : object["resizePolicy"].items()) {
-    const bool restarts = policy["restartPolicy"].text() == "RestartContainer";
-    const std::string resource = policy["resourceName"].text();
-    if (resource == "cpu") container.restartsOnCpuResize = restarts;
-    if (resource == "memory") container.restartsOnMemoryResize = restarts;
-  }
+  for (const Json& policy : resizePolicy.items()) readResizePolicy(policy, container);
   return container;
 }
 
@@ -113,22 +122,25 @@ bool mayRunOnX86(const StringMap& nodeSelector, const Json& affinity) {
 }  // namespace
 
 EnvVar readEnvVar(const Json& entry) {
-  EnvVar variable{.name = entry["name"].text(), .value = readProcessText(entry["value"])};
-  const Json from = entry["valueFrom"];
+  const auto [name, value, from] = entry.pick("name", "value", "valueFrom");
+  EnvVar variable{.name = name.text(), .value = readProcessText(value)};
   if (!from || !variable.value.empty()) return variable;
+
   const auto set = [&](Source source, const Json& object, const Json& key) {
     variable.source = source;
     variable.object = object.text();
     variable.key = key.text();
   };
   variable.source = Source::Other;
-  if (const Json map = from["configMapKeyRef"]) set(Source::ConfigMap, map["name"], map["key"]);
-  if (const Json secret = from["secretKeyRef"]) set(Source::Secret, secret["name"], secret["key"]);
-  if (const Json field = from["fieldRef"]) {
+  const auto [map, secret, field, resource] =
+      from.pick("configMapKeyRef", "secretKeyRef", "fieldRef", "resourceFieldRef");
+  if (map) set(Source::ConfigMap, map["name"], map["key"]);
+  if (secret) set(Source::Secret, secret["name"], secret["key"]);
+  if (field) {
     variable.source = Source::Field;
     variable.key = field["fieldPath"].text();
   }
-  if (const Json resource = from["resourceFieldRef"]) {
+  if (resource) {
     set(Source::Resource, resource["containerName"], resource["resource"]);
     variable.divisor = resource["divisor"].text();
   }
@@ -136,39 +148,37 @@ EnvVar readEnvVar(const Json& entry) {
 }
 
 Pod readPod(const Json& object) {
-  const Json metadata = object["metadata"];
-  const Json spec = object["spec"];
-  const std::string restartPolicy = spec["restartPolicy"].text();
-  Pod pod{.labels = readStringMap(metadata["labels"]),
-          .annotations = readStringMap(metadata["annotations"]),
-          .nodeSelector = readStringMap(spec["nodeSelector"]),
-          .restartsAlways = restartPolicy.empty() || restartPolicy == "Always",
-          .resources = readRequirements(spec["resources"]),
+  const auto [metadata, spec] = object.pick("metadata", "spec");
+  const auto [labels, annotations] = metadata.pick("labels", "annotations");
+  const auto [restartPolicy, nodeSelector, affinity, resources, inits, apps, volumes] =
+      spec.pick("restartPolicy", "nodeSelector", "affinity", "resources", "initContainers", "containers", "volumes");
+  Pod pod{.labels = readStringMap(labels),
+          .annotations = readStringMap(annotations),
+          .nodeSelector = readStringMap(nodeSelector),
+          .restartsAlways = isOneOf(restartPolicy.text(), {"", "Always"}),
+          .resources = readRequirements(resources),
           .pointer = object.pointer()};
-  pod.mayRunOnX86 = mayRunOnX86(pod.nodeSelector, spec["affinity"]);
-  const std::vector<Json> inits = spec["initContainers"].items();
-  const std::vector<Json> apps = spec["containers"].items();
+  pod.mayRunOnX86 = mayRunOnX86(pod.nodeSelector, affinity);
   pod.containers.reserve(inits.size() + apps.size());
-  const auto readList = [&](const std::vector<Json>& items, const std::string& list, Role role) {
-    for (std::size_t index = 0; index < items.size(); ++index) {
-      pod.containers.push_back(readContainer(items[index], role, list + std::to_string(index)));
-    }
+  const auto readList = [&](const Json& list, std::string_view path, Role role) {
+    std::size_t index = 0;
+    for (const Json& item : list.items())
+      pod.containers.push_back(readContainer(item, role, concat({pod.pointer, path, std::to_string(index++)})));
   };
-  readList(inits, pod.pointer + "/spec/initContainers/", Role::Init);
-  readList(apps, pod.pointer + "/spec/containers/", Role::App);
-  for (const Json& item : spec["volumes"].items()) pod.volumes.push_back(readVolume(item));
+  readList(inits, "/spec/initContainers/", Role::Init);
+  readList(apps, "/spec/containers/", Role::App);
+  for (const Json& item : volumes.items()) pod.volumes.push_back(readVolume(item));
   return pod;
 }
 
 Resources readResources(const Json& limits, const Json& requests) {
-  rejectMisspellings(limits, "cpu", "memory");
-  rejectMisspellings(requests, "cpu", "memory");
+  const auto [cpuLimit, memoryLimit] = pickSpelledRight(limits, "cpu", "memory");
+  const auto [cpuRequest, memoryRequest] = pickSpelledRight(requests, "cpu", "memory");
   const auto unlessZero = [](std::optional<std::int64_t> limit) { return limit == 0 ? std::nullopt : limit; };
-  const Json memoryLimit = limits["memory"];
-  return {.cpuLimitMillis = unlessZero(limits["cpu"].as(parseMillis)),
-          .cpuRequestMillis = requests["cpu"].as(parseMillis),
+  return {.cpuLimitMillis = unlessZero(cpuLimit.as(parseMillis)),
+          .cpuRequestMillis = cpuRequest.as(parseMillis),
           .memoryLimitBytes = unlessZero(memoryLimit.as(parseBytes)),
-          .memoryRequestBytes = requests["memory"].as(parseBytes),
+          .memoryRequestBytes = memoryRequest.as(parseBytes),
           .memoryLimitText = memoryLimit.text()};
 }
 

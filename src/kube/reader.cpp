@@ -23,8 +23,8 @@ StringMap readOwnAnnotations(const Json& annotations) {
   return own;
 }
 
-std::optional<Owner> readController(const Json& metadata) {
-  for (const Json& owner : metadata["ownerReferences"].items()) {
+std::optional<Owner> readController(const Json& owners) {
+  for (const Json& owner : owners.items()) {
     if (owner["controller"].boolean().value_or(false)) return Owner{owner["kind"].text(), owner["name"].text()};
   }
   return std::nullopt;
@@ -86,12 +86,13 @@ std::vector<Workload> readWorkloads(const Json& object, const ObjectType& type,
   const WorkloadKind* kind = findKind(customKinds, common.group, common.kind);
   if (kind == nullptr) return {};
 
-  const Json metadata = object["metadata"];
-  common.namespaceName = metadata["namespace"].text();
-  common.name = metadata["name"].text();
-  if (common.name.empty()) common.name = metadata["generateName"].text();
-  common.controller = readController(metadata);
-  if (!common.isPod()) common.annotations = readOwnAnnotations(metadata["annotations"]);
+  const auto [space, name, generateName, owners, annotations] =
+      object["metadata"].pick("namespace", "name", "generateName", "ownerReferences", "annotations");
+  common.namespaceName = space.text();
+  common.name = name.text();
+  if (common.name.empty()) common.name = generateName.text();
+  common.controller = readController(owners);
+  if (!common.isPod()) common.annotations = readOwnAnnotations(annotations);
 
   std::vector<Workload> workloads;
   if (kind->jvms.empty() || !kind->podTemplate.empty()) addTemplates(object, *kind, common, workloads);

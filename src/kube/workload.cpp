@@ -56,8 +56,7 @@ std::optional<std::string_view> annotation(const Pod& pod, std::string_view key)
 }
 
 std::optional<std::string_view> annotation(const StringMap& annotations, std::string_view key) {
-  const auto first = annotations.lower_bound(kAnnotationPrefix);
-  if (first == annotations.end() || !first->first.starts_with(kAnnotationPrefix)) return std::nullopt;
+  if (!hasKeyUnder(annotations, kAnnotationPrefix)) return std::nullopt;
   const auto found = annotations.find(std::string(kAnnotationPrefix).append(key));
   if (found == annotations.end()) return std::nullopt;
   return found->second;

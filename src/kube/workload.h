@@ -12,6 +12,11 @@ namespace ergoguard::kube {
 
 using StringMap = std::map<std::string, std::string, std::less<>>;
 
+inline bool hasKeyUnder(const StringMap& map, std::string_view prefix) {
+  const auto first = map.lower_bound(prefix);
+  return first != map.end() && first->first.starts_with(prefix);
+}
+
 // A limit of zero reads as none, as it does for the kubelet.
 struct Resources {
   std::optional<std::int64_t> cpuLimitMillis;

@@ -28,8 +28,7 @@ Result<const image::Profile*> parseProfileName(std::string_view text, const imag
 Annotations readAnnotations(const kube::Pod& pod, const kube::Container& container, const image::Catalog& catalog,
                             bool allowOptOut) {
   Annotations annotations;
-  const auto first = pod.annotations.lower_bound("ergoguard.io/");
-  if (first == pod.annotations.end() || !first->first.starts_with("ergoguard.io/")) return annotations;
+  if (!kube::hasKeyUnder(pod.annotations, kube::kAnnotationPrefix)) return annotations;
 
   const auto read = [&](auto& field, const std::string& key, auto parse) {
     for (const std::string& name : {key + "." + container.name, key}) {

@@ -75,7 +75,7 @@ class HiddenOptionFinder {
           {name, start_.profile != nullptr ? "the image does not pass it on" : "the command does not pass it on"});
     }
     if (value.empty() || name == start_.presumedVariable) return;
-    if (namesOptions(name) && value == std::string_view(&kube::kUnreadable, 1) && launch_.unread.empty())
+    if (value == std::string_view(&kube::kUnreadable, 1) && namesOptions(name) && launch_.unread.empty())
       launch_.unread.push_back({shown, UnreadSource::Kind::Object});
     if (start_.visibility != Visibility::Hidden) return;
     if (namesHeap(name) && !origins_.contains(shown)) note(jvm::Topic::Heap, shown + " may set the heap");

@@ -27,8 +27,7 @@ bool asksOpenTelemetry(const ContainerContext& context) {
 bool asksDatadog(const ContainerContext& context) {
   constexpr std::string_view kPrefix = "admission.datadoghq.com/";
   const kube::StringMap& all = context.pod.annotations;
-  const auto first = all.lower_bound(kPrefix);
-  if (first == all.end() || !first->first.starts_with(kPrefix)) return false;
+  if (!kube::hasKeyUnder(all, kPrefix)) return false;
   return std::ranges::any_of(std::array{"java-lib.version", "java-lib.custom-image"}, [&](const char* key) {
     return all.contains(fmt::format("{}{}.{}", kPrefix, context.container.name, key)) ||
            (all.contains(fmt::format("{}{}", kPrefix, key)) && isMainContainer(context));

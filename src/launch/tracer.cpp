@@ -20,6 +20,15 @@ bool isShellScript(std::string_view content) {
   return std::ranges::any_of(split(content.substr(0, content.find('\n')), " /\r"), isShell);
 }
 
+// Such as "sleep 5" or "chown -R app /data", which most inline scripts are. It takes no shell to follow one.
+bool isLoneUtility(std::string_view code) {
+  const std::string_view program = takeWhile(code, isNameCharacter);
+  const bool hasOnlyWords = code.empty() || (take(code, " ") && std::ranges::all_of(code, [](char c) {
+                                               return isNameCharacter(c) || contains(" -./:", {&c, 1});
+                                             }));
+  return hasOnlyWords && isUtility(program);
+}
+
 bool isJavaOption(std::string_view word) {
   return startsWithOneOf(word, {"-X", "-D", "-jar", "-cp", "-classpath", "-server", "-javaagent", "--add-", "@"});
 }
@@ -72,6 +81,7 @@ Trace Tracer::follow(const kube::Handler& handler) {
 // `command` replaces the image's Entrypoint and drops its Cmd; `args` replace its Cmd.
 void Tracer::enter() {
   shell::Argv argv;
+  argv.reserve(context_.environment.command().size() + context_.environment.args().size());
   const auto add = [&](const std::vector<std::string>& words, const shell::Origin& origin) {
     for (const std::string& word : words) {
       if (budget_.spend(Budget::kWord + Budget::kScannedByte * word.size()))
@@ -172,6 +182,12 @@ void Tracer::runShell(const Command& command) {
 
 void Tracer::runCode(const shell::Value& code, const shell::Value& name, const Command& arguments) {
   const std::string text = shell::flat(code);
+  if (context_.system == nullptr && isLoneUtility(text)) {
+    shell::Circumstance inShell = arguments.circumstance;
+    inShell.replaces = false;
+    if (budget_.spend(costOfWords(code))) run(wordsOf(code), inShell);
+    return;
+  }
   const Result<shell::Script> script = shell::parse(text, budget_);
   if (!script) {
     runUnseen({"its script"});

@@ -56,10 +56,15 @@ std::optional<Fit> fitOf(const Situation& situation) {
 
 std::optional<std::string> flagFor(const Scenario& now, const Fit& fit) {
   // A percentage does nothing on a JDK that cannot see the limit, or beside an -Xmx.
-  if (fit.permille && isSound(now, predictReplaced(now, heapShareFlag(*fit.permille))))
-    return heapShareFlag(*fit.permille);
+  if (std::string share = fit.permille ? heapShareFlag(*fit.permille) : "";
+      fit.permille && isSound(now, predictReplaced(now, share)))
+    return share;
   const std::string fixed = fixedHeapFlag(fit.heapBytes);
   return isSound(now, predictReplaced(now, fixed)) ? std::optional(fixed) : std::nullopt;
+}
+
+std::string replaceHeapOption(const Scenario& now, std::string_view flag) {
+  return concat({"replace ", quotable(*now.prediction.heapOption), " with ", flag});
 }
 
 std::string stepToSet(const Situation& situation, const Fit& fit) {
@@ -72,8 +77,7 @@ std::string stepToSet(const Situation& situation, const Fit& fit) {
   if (startsLarger) return "lower the maximum and the initial heap to " + formatBytes(fit.heapBytes);
   // A start script may take only a size there, or have an -Xmx of its own that beats a percentage.
   const auto flag = now.subject.launch.visibility == launch::Visibility::Profiled ? std::nullopt : flagFor(now, fit);
-  return flag ? fmt::format("replace {} with {}", quotable(*now.prediction.heapOption), *flag)
-              : "lower the heap to " + formatBytes(fit.heapBytes);
+  return flag ? replaceHeapOption(now, *flag) : "lower the heap to " + formatBytes(fit.heapBytes);
 }
 
 struct Raise {
@@ -82,14 +86,14 @@ struct Raise {
 };
 
 // The least limit that is safe, given that a heap which is a share grows with it. Nothing where it grows too fast.
-std::optional<Raise> raiseThatFits(const Scenario& now) {
+std::optional<Raise> raiseThatFits(const Scenario& now, std::int64_t first) {
   constexpr int kMostSteps = 64;
   constexpr int kMostGrowth = 4;
   const launch::Launch& launch = now.subject.launch;
   const double share = static_cast<double>(now.prediction.maxHeapBytes) / static_cast<double>(limitOf(now));
   const bool isComputed = launch.scriptReadsLimit && now.prediction.heapSource == jvm::HeapSource::Fixed && share < 1;
   jvm::Machine machine = now.machine;
-  const std::int64_t first = now.sizing().safeLimit();
+
   std::int64_t limit = first;
   for (int step = 0; step < kMostSteps && limit / kMostGrowth <= first; ++step) {
     machine.limits.memoryBytes = limit;
@@ -108,7 +112,7 @@ std::string stepToRaise(const Situation& situation) {
   const Scenario& now = situation.now;
   const auto raiseTo = [](std::int64_t limit) { return "raise the limit to " + formatBytes(limit); };
   const std::int64_t enough = now.sizing().safeLimit();
-  const std::optional<Raise> raise = raiseThatFits(now);
+  const std::optional<Raise> raise = raiseThatFits(now, enough);
   const bool canPin = ownerWrote(now.prediction.heapOption) &&
                       now.subject.launch.visibility != launch::Visibility::Profiled &&
                       now.sizing().otherHeapsBytes() == 0;
@@ -116,8 +120,7 @@ std::string stepToRaise(const Situation& situation) {
     return afterRemoving(newlyIgnored(now.prediction, raise->prediction), raiseTo(raise->limitBytes));
   // The heap is a share, which would take most of what is added.
   const std::string fixed = fixedHeapFlag(now.prediction.maxHeapBytes);
-  const std::string pin = canPin ? fmt::format("replace {} with {}", quotable(*now.prediction.heapOption), fixed)
-                                 : setFlag(situation, fixed);
+  const std::string pin = canPin ? replaceHeapOption(now, fixed) : setFlag(situation, fixed);
   return afterRemoving(newlyIgnored(now.prediction, canPin ? predictReplaced(now, fixed) : predictWith(now, fixed)),
                        fmt::format("{} and {}", pin, raiseTo(enough)));
 }
@@ -137,13 +140,14 @@ std::optional<std::string> largerHeapFlag(const Situation& situation) {
 
 Remedy makeRoom(const Situation& situation) {
   const Scenario& now = situation.now;
-  const std::string raise = stepToRaise(situation);
+  Remedy remedy{stepToRaise(situation)};
   // JVMs that share one variable shrink together, and no single size can be named.
   const std::optional<Fit> fit = now.sizing().otherHeapsBytes() == 0 ? fitOf(situation) : std::nullopt;
-  if (!fit || fit->heapBytes >= now.prediction.maxHeapBytes) return {raise};
-  // Where little of the limit is left for a heap, the limit is the fault.
-  const std::string lower = stepToSet(situation, *fit);
-  return fit->permille ? Remedy{lower, {raise}} : Remedy{raise, {lower}};
+  if (!fit || fit->heapBytes >= now.prediction.maxHeapBytes) return remedy;
+  remedy.alternatives.push_back(stepToSet(situation, *fit));
+  // Where little of the limit is left for a heap, the limit is the fault, and stays first.
+  if (fit->permille) std::swap(remedy.step, remedy.alternatives.front());
+  return remedy;
 }
 
 }  // namespace ergoguard::policy

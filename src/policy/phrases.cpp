@@ -18,14 +18,14 @@ std::string serialPauses(const Scenario& scenario) {
   const std::int64_t heap = scenario.prediction.maxHeapBytes;
   if (!scenario.heapKnown()) return "long pauses";
   if (heap > 2 * kGi) return "pauses of a second or more";
-  return fmt::format("pauses of about 0.{} s", 1 + (4 * heap + kGi / 2) / kGi);
+  return concat({"pauses of about 0.", std::to_string(1 + (4 * heap + kGi / 2) / kGi), " s"});
 }
 
 // What stands in the way of naming a collector: its negation, and counts of workers that Serial never used. Another
 // collector would run those above the CPU limit, and a named Serial ignores them.
-std::vector<std::string> obstaclesTo(jvm::Collector collector, const Scenario& now, const jvm::Prediction& named) {
+std::vector<std::string> obstaclesTo(std::string_view flag, const Scenario& now, const jvm::Prediction& named) {
   std::vector<std::string> options;
-  const std::string negation = replaceAll(collectorFlag(collector), "+", "-");
+  const std::string negation = replaceAll(flag, "+", "-");
   if (std::ranges::count(allOptions(now.subject.launch.invocation), negation) > 0) options.push_back(negation);
   if (ownerWrote(named.parallelThreadsOption) && named.parallelGCThreads > 1)
     options.push_back(quotable(*named.parallelThreadsOption));
@@ -42,8 +42,8 @@ jvm::Prediction predictWith(const Scenario& scenario, const std::string& flag) {
   return predict(scenario.jdk, invocation, scenario.machine);
 }
 
-std::string afterRemoving(const std::vector<std::string>& options, const std::string& step) {
-  return options.empty() ? step : fmt::format("remove {}, then {}", join(options, " and "), step);
+std::string afterRemoving(const std::vector<std::string>& options, std::string step) {
+  return options.empty() ? std::move(step) : fmt::format("remove {}, then {}", join(options, " and "), step);
 }
 
 std::vector<std::string> newlyIgnored(const jvm::Prediction& before, const jvm::Prediction& after) {
@@ -55,7 +55,7 @@ std::vector<std::string> newlyIgnored(const jvm::Prediction& before, const jvm::
   return options;
 }
 
-std::string located(const jvm::Option& option) { return fmt::format("{} in {}", quotable(option), option.origin); }
+std::string located(const jvm::Option& option) { return concat({quotable(option), " in ", option.origin}); }
 
 std::string describeEdit(const Scenario& before, const Scenario& now) {
   std::vector<std::string> edits;
@@ -102,32 +102,32 @@ std::string serialCaveats(const Scenario& scenario) {
 }
 
 std::string setFlag(const Situation& situation, std::string_view flag) {
-  return fmt::format("{}set {} in {}", situation.resize ? "edit the template and " : "", flag,
-                     situation.now.subject.launch.optionsVariable);
+  return concat({situation.resize ? "edit the template and set " : "set ", flag, " in ",
+                 situation.now.subject.launch.optionsVariable});
 }
 
 Remedy leaveSerial(const Situation& situation, jvm::Collector collector) {
   const Scenario& now = situation.now;
-  const jvm::Prediction named = predictWith(now, collectorFlag(collector));
+  const std::string flag = collectorFlag(collector);
+  const jvm::Prediction named = predictWith(now, flag);
   const std::optional<std::int64_t> limit = now.machine.limits.memoryBytes;
-  const Sizing sizing = now.sizing();
-  Remedy remedy{setFlag(situation, collectorFlag(collector)),
-                {fmt::format("-XX:+UseSerialGC if {} are fine", serialPauses(now))}};
-  if (limit && now.heapKnown() && !sizing.isTightIn(*limit) && named.starts() &&
-      Sizing(now.jdk, now.machine, named, cohabitantsOf(now.subject.launch)).isTightIn(*limit)) {
-    remedy = {setFlag(situation, "-XX:+UseSerialGC"),
-              {},
-              {fmt::format("{} would need a higher memory limit", toString(collector))}};
+  const bool lacksRoom = limit && now.heapKnown() && !now.sizing().isTightIn(*limit) && named.starts() &&
+                         Sizing(now.jdk, now.machine, named, cohabitantsOf(now.subject.launch)).isTightIn(*limit);
+  std::string step = setFlag(situation, lacksRoom ? "-XX:+UseSerialGC" : flag);
+  Remedy remedy{named.failure ? fmt::format("{}, then {}", named.failure->remedy, step)
+                              : afterRemoving(obstaclesTo(flag, now, named), std::move(step))};
+  if (lacksRoom) {
+    remedy.notes.push_back(fmt::format("{} would need a higher memory limit", toString(collector)));
+  } else {
+    remedy.alternatives.push_back(concat({"-XX:+UseSerialGC if ", serialPauses(now), " are fine"}));
   }
-  remedy.step = named.failure ? fmt::format("{}, then {}", named.failure->remedy, remedy.step)
-                              : afterRemoving(obstaclesTo(collector, now, named), remedy.step);
   if (imageMayPickCollector(now.subject.launch))
     remedy.notes.emplace_back("if the image picks one, set ergoguard.io/profile instead");
   return remedy;
 }
 
 std::string collectorFlag(jvm::Collector collector) {
-  return fmt::format("-XX:+Use{}GC", collector == jvm::Collector::CMS ? "ConcMarkSweep" : toString(collector));
+  return concat({"-XX:+Use", collector == jvm::Collector::CMS ? "ConcMarkSweep" : toString(collector), "GC"});
 }
 
 }  // namespace ergoguard::policy

@@ -32,7 +32,7 @@ Remedy leaveSerial(const Situation& situation, jvm::Collector collector);
 std::string collectorFlag(jvm::Collector collector);
 
 // "remove A and B, then STEP"
-std::string afterRemoving(const std::vector<std::string>& options, const std::string& step);
+std::string afterRemoving(const std::vector<std::string>& options, std::string step);
 
 // The owner's options that an edit would leave without effect.
 std::vector<std::string> newlyIgnored(const jvm::Prediction& before, const jvm::Prediction& after);

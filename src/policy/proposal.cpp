@@ -35,7 +35,7 @@ class Proposer {
     return fail(
         "{} leaves no room for a heap, as the rest of the JVM needs about {}; if it is known to need less, give "
         "--outside-heap",
-        formatBytes(limit), formatBytes(sizing.withHeap(0).outsideHeap().likelyBytes));
+        formatBytes(limit), formatBytes(sizing.withHeap(0).rest().likelyBytes));
   }
 
   // A share follows the limit if that changes, so it is preferred where it gives the heap and is as safe.

@@ -37,7 +37,11 @@ struct Observation {
   std::int64_t extent = 0;
 };
 
-using Observations = std::vector<Observation>;
+// Mostly none or one, which a vector's own braces would copy.
+struct Observations : std::vector<Observation> {
+  Observations() = default;
+  Observations(Observation&& only) { push_back(std::move(only)); }  // NOLINT(google-explicit-constructor)
+};
 
 enum class Scope {
   AnyContainer,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "jvm/numbers.h"
 
@@ -83,12 +84,12 @@ std::int64_t Sizing::declaredBytes() const {
 
 bool Sizing::isTightIn(std::int64_t limitBytes) const {
   const std::int64_t likely =
-      footprint_.heapBytes + otherHeapsBytes_ + outsideHeap().likelyBytes + jvm::loadMargin(footprint_.heapBytes);
+      footprint_.heapBytes + otherHeapsBytes_ + rest().likelyBytes + jvm::loadMargin(footprint_.heapBytes);
   return std::max(likely, declaredBytes()) > limitBytes;
 }
 
 std::int64_t Sizing::safeBytes() const {
-  return std::max(footprint_.heapBytes + otherHeapsBytes_ + outsideHeap().highBytes, declaredBytes());
+  return std::max(footprint_.heapBytes + otherHeapsBytes_ + rest().highBytes, declaredBytes());
 }
 
 std::int64_t Sizing::safeLimit() const { return roundedLimit(safeBytes()); }
@@ -127,12 +128,12 @@ std::int64_t roundedLimit(std::int64_t bytes) {
 }
 
 std::string heapShareFlag(int permille) {
-  return fmt::format("-XX:MaxRAMPercentage={}.{}", permille / 10, permille % 10);
+  return concat({"-XX:MaxRAMPercentage=", std::to_string(permille / 10), ".", std::to_string(permille % 10)});
 }
 
 std::string fixedHeapFlag(std::int64_t bytes) {
-  return bytes % kGi == 0 ? fmt::format("-Xmx{}g", bytes / kGi)
-                          : fmt::format("-Xmx{}m", jvm::alignUp(bytes, kMi) / kMi);
+  return bytes % kGi == 0 ? concat({"-Xmx", std::to_string(bytes / kGi), "g"})
+                          : concat({"-Xmx", std::to_string(jvm::alignUp(bytes, kMi) / kMi), "m"});
 }
 
 }  // namespace ergoguard::policy

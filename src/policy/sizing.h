@@ -31,6 +31,7 @@ class Sizing {
          const Cohabitants& cohabitants = {});
 
   jvm::OutsideHeap outsideHeap() const { return jvm::outsideHeap(footprint_); }
+  jvm::MemoryRange rest() const { return jvm::rangeOutsideHeap(footprint_); }
   std::int64_t otherHeapsBytes() const { return otherHeapsBytes_; }
   const jvm::Footprint& footprint() const { return footprint_; }
 

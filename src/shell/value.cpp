@@ -75,7 +75,9 @@ Value difference(Pieces a, Pieces b) {
 }  // namespace
 
 Value known(std::string_view text, const Origin& origin) {
-  return text.empty() ? Value() : Value{{Piece::Kind::Known, std::string(text), origin}};
+  Value value;
+  if (!text.empty()) value.push_back({Piece::Kind::Known, std::string(text), origin});
+  return value;
 }
 
 Value opaque() { return {{.kind = Piece::Kind::Opaque}}; }
@@ -191,10 +193,10 @@ Argv elementsOf(const Value& array) {
 Argv wordsOf(const Value& text) {
   Argv words;
   bool inWord = false;
-  for (const Piece& piece : cutAtSpaces(text)) {
-    if (!separates(piece) && !inWord) words.emplace_back();
-    inWord = !separates(piece);
-    if (inWord) append(words.back(), piece);
+  for (Piece& piece : cutAtSpaces(text)) {
+    const bool continues = std::exchange(inWord, !separates(piece));
+    if (inWord && continues) append(words.back(), piece);
+    if (inWord && !continues) words.emplace_back().push_back(std::move(piece));
   }
   return words;
 }

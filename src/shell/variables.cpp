@@ -40,8 +40,8 @@ Variables::Slot Variables::slot(std::string_view name) {
     const Slot& set = assigned->second;
     if (set.process >= clearedAt_ && (set.exported || set.process == process_)) found = set;
   } else if (clearedAt_ == 0) {
-    // No shell can name "node.roles", but printenv can.
-    found.value = isName(name) || contains(name, ".") ? inherited_.valueOf(name) : std::nullopt;
+    // The others are the shell's own, such as $@. No shell can name "node.roles", but printenv can.
+    found.value = isName(name.substr(0, 1)) ? inherited_.valueOf(name) : std::nullopt;
     found.exported = found.value.has_value();
   }
   if (found.value && !budget_.spend(costOf(*found.value))) found.value = unreadable("the rest of its script");

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "base/characters.h"
@@ -34,7 +33,7 @@ std::string findingLine(const PlacedFinding& placed, std::size_t maxRunes) {
   const policy::Finding& finding = placed.finding;
   const std::string name = nameOf(placed.judged);
   const auto line = [&](std::string_view message, std::string_view remedy) {
-    return fmt::format(FMT_COMPILE("ergoguard: {}: {}; {} [{}]"), name, message, remedy, finding.rule);
+    return concat({"ergoguard: ", name, ": ", message, "; ", remedy, " [", finding.rule, "]"});
   };
   const std::size_t room = maxRunes - runesIn(line("", ""));
   const std::size_t messageRunes = runesIn(finding.message);

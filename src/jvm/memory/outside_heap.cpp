@@ -72,6 +72,33 @@ Spread underCap(const Spread& part, std::optional<std::int64_t> capBytes, double
   return {std::min(part.low, cap), std::min(part.likely, cap), std::max(part.high, cap - usualCapMi)};
 }
 
+EvidenceSource sourceOf(const Footprint& footprint) {
+  return footprint.evidence ? footprint.evidence->source : EvidenceSource::Default;
+}
+
+constexpr std::array<std::string_view, kMemoryParts> kPartNames = {
+    "classes", "code", "threads", "collector", "agents", "direct memory", "volumes", "probes", "other"};
+
+// In the order of their names.
+std::array<Spread, kMemoryParts> partsOf(const Footprint& footprint) {
+  static constexpr Footprint kNothingDeclared;
+  const bool ofThisProcess = sourceOf(footprint) >= EvidenceSource::Annotation;
+  const Footprint& declared = ofThisProcess ? kNothingDeclared : footprint;
+  const Spread runtime = runtimeOf(footprint, ofThisProcess);
+  const double deepStacks = kDeepStacks * std::max(inMi(declared.stackBytes.value_or(0)) - kDefaultStackMi, 0.0);
+  return {
+      underCap(runtime * kClassShare, declared.metaspaceCapBytes, 0),
+      underCap(runtime * kCodeShare, declared.codeCacheBytes, kDefaultCodeCacheMi),
+      runtime * kThreadShare + Spread{.high = deepStacks},
+      Spread{0.5, 1, 1} * collectorMi(footprint) + Spread{.high = collectorGrowthMi(footprint)},
+      kAgent * declared.agents,
+      kUseOfACap * inMi(declared.directCapBytes.value_or(0)),
+      kUseOfACap * inMi(footprint.memoryVolumeBytes),
+      kProbeJvm * footprint.probeJvms,
+      runtime * (1 - kClassShare - kCodeShare - kThreadShare),
+  };
+}
+
 }  // namespace
 
 std::string_view toString(EvidenceSource source) {
@@ -79,37 +106,24 @@ std::string_view toString(EvidenceSource source) {
   return kNames.at(static_cast<std::size_t>(source));
 }
 
-OutsideHeap outsideHeap(const Footprint& footprint) {
-  const EvidenceSource source = footprint.evidence ? footprint.evidence->source : EvidenceSource::Default;
-  const bool ofThisProcess = source >= EvidenceSource::Annotation;
-  const Footprint declared = ofThisProcess ? Footprint{} : footprint;
-
-  const Spread runtime = runtimeOf(footprint, ofThisProcess);
-  const double deepStacks = kDeepStacks * std::max(inMi(declared.stackBytes.value_or(0)) - kDefaultStackMi, 0.0);
-  const std::array<std::pair<std::string_view, Spread>, kMemoryParts> parts = {{
-      {"classes", underCap(runtime * kClassShare, declared.metaspaceCapBytes, 0)},
-      {"code", underCap(runtime * kCodeShare, declared.codeCacheBytes, kDefaultCodeCacheMi)},
-      {"threads", runtime * kThreadShare + Spread{.high = deepStacks}},
-      {"collector", Spread{0.5, 1, 1} * collectorMi(footprint) + Spread{.high = collectorGrowthMi(footprint)}},
-      {"agents", kAgent * declared.agents},
-      {"direct memory", kUseOfACap * inMi(declared.directCapBytes.value_or(0))},
-      {"volumes", kUseOfACap * inMi(footprint.memoryVolumeBytes)},
-      {"probes", kProbeJvm * footprint.probeJvms},
-      {"other", runtime * (1 - kClassShare - kCodeShare - kThreadShare)},
-  }};
-
+MemoryRange rangeOutsideHeap(const Footprint& footprint) {
   Spread total;
-  for (const auto& part : parts) total = total + part.second;
-  OutsideHeap result{.lowBytes = wholeMi(total.low), .likelyBytes = wholeMi(total.likely), .source = source};
-  result.highBytes = std::max(wholeMi(std::ceil(total.high)), result.likelyBytes + loadMargin(footprint.heapBytes));
+  for (const Spread& part : partsOf(footprint)) total = total + part;
+  const std::int64_t likely = wholeMi(total.likely);
+  return {wholeMi(total.low), likely,
+          std::max(wholeMi(std::ceil(total.high)), likely + loadMargin(footprint.heapBytes))};
+}
 
+OutsideHeap outsideHeap(const Footprint& footprint) {
+  OutsideHeap result{rangeOutsideHeap(footprint), sourceOf(footprint)};
   // Rounding the running sum makes the parts add up.
   double sum = 0;
-  std::ranges::transform(parts, result.parts.begin(), [&](const auto& part) {
-    const std::int64_t before = wholeMi(sum);
-    sum += part.second.likely;
-    return MemoryPart{part.first, wholeMi(sum) - before};
-  });
+  std::ranges::transform(kPartNames, partsOf(footprint), result.parts.begin(),
+                         [&](std::string_view name, const Spread& part) {
+                           const std::int64_t before = wholeMi(sum);
+                           sum += part.likely;
+                           return MemoryPart{name, wholeMi(sum) - before};
+                         });
   return result;
 }
 

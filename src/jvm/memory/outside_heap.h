@@ -58,16 +58,20 @@ struct MemoryPart {
 // low <= likely, and likely + loadMargin() <= high: a heap that leaves room for `high` raises no warning.
 // `high` also holds all of the volumes and, unless the evidence is of this process, all of the direct and metaspace
 // caps.
-struct OutsideHeap {
+struct MemoryRange {
   std::int64_t lowBytes = 0;
   std::int64_t likelyBytes = 0;
   std::int64_t highBytes = 0;
+};
+
+struct OutsideHeap : MemoryRange {
   EvidenceSource source = EvidenceSource::Default;
   std::array<MemoryPart, kMemoryParts> parts;  // They add up to `likelyBytes`. One that does not apply is 0.
 };
 
 // Pure, and allocates nothing. No figure falls as the heap grows, and each stays under 2^62.
 OutsideHeap outsideHeap(const Footprint& footprint);
+MemoryRange rangeOutsideHeap(const Footprint& footprint);
 
 // What real traffic adds to the likely figure, by the public reports of kills. It never falls as the heap grows.
 std::int64_t loadMargin(std::int64_t heapBytes);

@@ -9,7 +9,7 @@ namespace {
 // The image sizes the heap, so only a limit that the rest alone would fill is certain to be too small.
 Observations checkWithoutHeap(const Scenario& now, std::int64_t limit) {
   const Sizing sizing = now.sizing().withHeap(0);
-  const std::int64_t rest = sizing.outsideHeap().likelyBytes;
+  const std::int64_t rest = sizing.rest().likelyBytes;
   if (!sizing.isTightIn(limit)) return {};
   return {{.message = fmt::format("the limit of {} leaves no room for a heap, as the rest of the JVM needs about {}",
                                   formatBytes(limit), formatBytes(rest)),
@@ -30,7 +30,7 @@ Observations checkHeapHeadroom(const Situation& situation) {
   if (now.heapFromNode() || heap >= *limit || !sizing.isTightIn(*limit)) return {};
   const jvm::CitedOption& option = now.prediction.heapOption;
   const bool untilRestart = heap > now.prediction.maxHeapBytes && !now.sizing().isTightIn(*limit);
-  const std::int64_t needed = sizing.outsideHeap().likelyBytes + sizing.otherHeapsBytes() + jvm::loadMargin(heap);
+  const std::int64_t needed = sizing.rest().likelyBytes + sizing.otherHeapsBytes() + jvm::loadMargin(heap);
   return {{.message = fmt::format(
                "the {} heap{} leaves {} of the {} limit, and the rest of the JVM needs about {} under load{}",
                formatBytes(heap), option ? " from " + located(*option) : "", formatBytes(*limit - heap),

@@ -13,7 +13,7 @@ Observations checkHeapOverRequest(const Situation& situation) {
   if (!request || heap <= *request || heap >= limit || !now.heapKnown() || now.heapFromNode() ||
       !now.subject.isLongRunning())
     return {};
-  const std::int64_t likely = roundedLimit(heap + now.sizing().outsideHeap().likelyBytes);
+  const std::int64_t likely = roundedLimit(heap + now.sizing().rest().likelyBytes);
   return {
       {.message =
            fmt::format("the {} heap is above the memory request of {}", formatBytes(heap), formatBytes(*request)),
