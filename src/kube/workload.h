@@ -148,6 +148,9 @@ Owner ownerOfReplicaSet(const Owner& replicaSet, const Pod& pod);
 // What a workload stems from, by names alone: the Deployment or CronJob behind its controller, or that, or itself.
 Owner likelyOrigin(const Workload& workload);
 
+// Which of its owner's templates a StatefulSet's or a DaemonSet's Pod is made from.
+inline constexpr std::string_view kRevisionLabel = "controller-revision-hash";
+
 inline constexpr std::string_view kAnnotationPrefix = "ergoguard.io/";
 
 // The annotation "ergoguard.io/KEY".

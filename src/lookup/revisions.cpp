@@ -82,7 +82,7 @@ std::optional<RevisionQuery> revisionThatMade(const kube::Workload& pod, const J
                          .uid = uid};
   }
   // In a StatefulSet's Pod, this label is the revision's name. A DaemonSet's revision has the same label.
-  const auto hash = pod.pod.labels.find("controller-revision-hash");
+  const auto hash = pod.pod.labels.find(kube::kRevisionLabel);
   if (hash == pod.pod.labels.end() || (kind != "StatefulSet" && kind != "DaemonSet")) return std::nullopt;
   return RevisionQuery{.namespaceName = pod.namespaceName,
                        .selector = kind == "StatefulSet" ? byName(hash->second) : byLabels({*hash}),

@@ -65,6 +65,29 @@ def test_a_pod_is_judged_on_its_node_with_the_limits_that_it_has(cluster, shell)
     assert shell.run("audit", "-n", space.name).stdout.startswith("3 workloads, 3 containers, 3 JVMs")
 
 
+def test_pods_of_one_owner_are_judged_apart_where_they_differ(shell):
+    def member(name, request="2", revision="a", **more):
+        one = pod(container(cpu=None, memory="4Gi", **more), name=name)
+        one["spec"]["containers"][0]["resources"]["requests"] = {"cpu": request}
+        one["metadata"] |= {"namespace": "shop", "labels": {"controller-revision-hash": revision},
+                            "annotations": {"ergoguard.io/jdk": "11.0.16"},
+                            "ownerReferences": [{"kind": "StatefulSet", "name": "db", "controller": True}]}
+        return one
+
+    probe = {"exec": {"command": ["java", "-jar", "probe.jar"]}}
+    pods = [member("first"), member("twin"), member("resized", request="500m"),
+            member("secret", envFrom=[{"secretRef": {"name": "jvm"}}]),
+            member("newer", revision="b", livenessProbe=probe)]
+
+    def reply(request):
+        return 200, json.dumps({"items": pods} if request.path.startswith("/api/v1/pods") else {})
+
+    with answering(reply) as address:
+        report = shell.report("audit", "--kubeconfig", kubeconfig(shell, f"http://{address}"))
+    verdicts = {entry["name"]: (entry["prediction"], entry["outsideHeap"]) for entry in report["containers"]}
+    assert {name for name, verdict in verdicts.items() if verdict == verdicts["first"]} == {"first", "twin"}
+
+
 def test_shows_missed_injection_and_previews_a_rollout(cluster, shell):
     injecting, plain = cluster.namespace("inject"), cluster.namespace()
     for space in (injecting, plain):
