@@ -79,6 +79,11 @@ const YamlNode* YamlNode::at(std::string_view jsonPointer) const {
   return node;
 }
 
+std::string YamlNode::textAt(std::string_view jsonPointer) const {
+  const YamlNode* node = at(jsonPointer);
+  return node != nullptr ? node->text : "";
+}
+
 int YamlNode::lineOf(std::string_view jsonPointer) const {
   const YamlNode* node = this;
   int line = start.line;

@@ -33,6 +33,8 @@ struct YamlNode {
   const YamlNode* child(std::string_view name) const;
   const YamlNode* key(std::string_view name) const;
   const YamlNode* at(std::string_view jsonPointer) const;
+  // Empty if there is no scalar.
+  std::string textAt(std::string_view jsonPointer) const;
 
   // The line of what a JSON Pointer names or, where that is missing, of its nearest parent.
   int lineOf(std::string_view jsonPointer) const;

@@ -20,12 +20,15 @@ kube::Owner ownerOfStrimziPod(const kube::Owner& podSet, const kube::Pod& pod) {
 kube::Owner topOwner(const kube::Workload& workload, const Controllers& controllers) {
   if (!workload.controller) return {workload.kind, workload.name};
   constexpr int kLongestChain = 8;  // References can form a loop.
+  const auto controllerOf = [&](const kube::Owner& one) {
+    return controllers.find(referenceKey(workload.namespaceName, one));
+  };
   kube::Owner owner = *workload.controller;
   for (int step = 0; step < kLongestChain; ++step) {
     // A Pod tells its Deployment even where the ReplicaSet is not listed.
-    if (owner.kind == "ReplicaSet" && !controllers.contains(referenceKey(workload.namespaceName, owner)))
+    if (owner.kind == "ReplicaSet" && controllerOf(owner) == controllers.end())
       owner = ownerOfReplicaSet(owner, workload.pod);
-    const auto above = controllers.find(referenceKey(workload.namespaceName, owner));
+    const auto above = controllerOf(owner);
     if (above == controllers.end()) break;
     owner = above->second;
   }

@@ -118,16 +118,15 @@ CLI::Option* addDuration(CLI::App& app, const std::string& name, std::chrono::se
 
 Action auditCommand(CLI::App& app) {
   const auto flags = std::make_shared<AuditFlags>();
-  const std::vector<std::string> modes = {"warn", "enforce", "inject", "inject-safe", "off"};
   app.add_option("--kubeconfig", flags->api.kubeconfig, "As for kubectl")->option_text("FILE");
   app.add_option("--context", flags->api.context, "As for kubectl")->option_text("NAME");
   app.add_option("-n,--namespace", flags->namespaces, "Only this namespace; repeatable")
       ->option_text("NS")
       ->allow_extra_args(false);
-  flags->policy.declare(app, modes, "Preview a rollout: judge every namespace in this mode, not its own");
+  flags->policy.declare(app, kAllModes, "Preview a rollout: judge every namespace in this mode, not its own");
   app.add_option("--default-mode", flags->defaultMode, "Of namespaces with no label, as in the chart (default warn)")
       ->option_text("MODE")
-      ->check(CLI::IsMember(modes));
+      ->check(CLI::IsMember(kAllModes));
   flags->report.declare(app, {"table", "json", "markdown", "sarif", "html", "policyreport"});
 
   CLI::Option* url =

@@ -45,7 +45,7 @@ Action checkCommand(CLI::App& app) {
           ->allow_extra_args(false);
   app.add_option("--base-ref", flags->baseRef, "The same, from Git")->option_text("GITREF")->excludes(base);
   flags->report.declare(app, {"table", "json", "sarif", "github", "markdown", "html"});
-  flags->judge.declare(app, {"warn", "enforce", "inject", "inject-safe", "off"});
+  flags->judge.declare(app, kAllModes);
   app.footer(R"(Examples:
   ergoguard check deploy/
   ergoguard check . --render --base-ref origin/main

@@ -10,6 +10,8 @@
 
 namespace ergoguard::cli {
 
+inline const std::vector<std::string> kAllModes = {"warn", "enforce", "inject", "inject-safe", "off"};
+
 // How to reach registries.
 struct RegistryFlags {
   std::vector<std::string> registries;

@@ -84,7 +84,7 @@ Action verifyCommand(CLI::App& app) {
       ->option_text("NAME");
   app.add_option("--workload", flags->selector.workload, "Which workload, where there are several")
       ->option_text("[KIND/]NAME");
-  flags->judge.declare(app, {"warn", "enforce", "inject", "inject-safe", "off"});
+  flags->judge.declare(app, kAllModes);
   app.get_option("PATH")->description("The manifest: a file or a folder");
   app.footer(
       R"(Standard input is -Xlog:gc*, a JDK 8 GC log, -XX:+PrintFlagsFinal or jcmd VM.flags. Exits 1 on a difference.

@@ -8,11 +8,6 @@
 namespace ergoguard::input {
 namespace {
 
-std::string scalarOf(const YamlNode& object, std::string_view pointer) {
-  const YamlNode* node = object.at(pointer);
-  return node != nullptr ? node->text : "";
-}
-
 std::vector<Unchecked> unjudgedInKustomization(const YamlNode& document) {
   std::vector<Unchecked> found;
   for (const std::string_view list : {"resources", "bases", "components"}) {
@@ -67,11 +62,11 @@ std::string unknownVariableIn(std::string_view text, bool isRendered) {
 
 std::vector<Unchecked> unjudgedIn(const YamlNode& document, bool isKustomization) {
   if (isKustomization) return unjudgedInKustomization(document);
-  const std::string kind = scalarOf(document, "/kind");
-  if (!deployerOf(scalarOf(document, "/apiVersion"), kind)) return {};
+  const std::string kind = document.textAt("/kind");
+  if (!deployerOf(document.textAt("/apiVersion"), kind)) return {};
   return {{{.line = document.start.line},
            kind,
-           scalarOf(document, "/metadata/name"),
+           document.textAt("/metadata/name"),
            "what it deploys is not rendered; add --render"}};
 }
 

@@ -15,8 +15,6 @@ using shell::Truth;
 using shell::Value;
 using Words = std::vector<std::string>;
 
-Value plain(std::string_view text) { return shell::known(text, shell::kImage); }
-
 Outcome unknownOutcome(const Value& from) { return {shell::unknownFrom(from), Truth::Maybe}; }
 
 // Changes the known pieces, and leaves the others.
@@ -45,10 +43,10 @@ Outcome echo(std::span<const Value> words) {
     options += flat(words.front());
   Value line;
   for (const Value& word : words) {
-    if (&word != words.data()) append(line, plain(" "));
+    if (&word != words.data()) append(line, ofImage(" "));
     append(line, contains(options, "e") ? eachPiece(word, unescaped) : word);
   }
-  if (!contains(options, "n")) append(line, plain("\n"));
+  if (!contains(options, "n")) append(line, ofImage("\n"));
   return {line};
 }
 
@@ -61,7 +59,7 @@ Outcome printFormatted(std::span<const Value> words) {
   std::size_t next = 1;
   do {
     for (std::string_view rest = text; !rest.empty();) {
-      append(printed, plain(takeWhile(rest, [](char c) { return c != '%'; })));
+      append(printed, ofImage(takeWhile(rest, [](char c) { return c != '%'; })));
       if (rest.empty()) break;
       if (!take(rest, "%s") && !take(rest, "%d") && !take(rest, "%q"))
         return unknownOutcome(shell::asArray({words.begin(), words.end()}));
@@ -77,11 +75,11 @@ Outcome xargs(const Words& words, const Value& input) {
   if (!isOneOf(form, {"", "echo", "-n1", "-n 1"})) return {shell::unreadable("the output of xargs"), Truth::Maybe};
   Value printed;
   for (const Value& word : wordsOf(input)) {
-    if (!printed.empty()) append(printed, plain(form.starts_with('-') ? "\n" : " "));
+    if (!printed.empty()) append(printed, ofImage(form.starts_with('-') ? "\n" : " "));
     append(printed,
            eachPiece(word, [](const std::string& text) { return replaceAll(replaceAll(text, "\"", ""), "'", ""); }));
   }
-  append(printed, plain("\n"));
+  append(printed, ofImage("\n"));
   return {printed};
 }
 
@@ -144,7 +142,7 @@ Outcome grep(const Call& call, const Words& expressions, const Value& input) {
     const auto fits = [&](const Pattern& pattern) { return !pattern.search(std::string(line)).empty(); };
     if (std::ranges::any_of(patterns, fits) != call.has("v")) kept.append(line).append("\n");
   }
-  return {plain(call.has("q") ? "" : kept), shell::truthOf(!kept.empty())};
+  return {ofImage(call.has("q") ? "" : kept), shell::truthOf(!kept.empty())};
 }
 
 Outcome sed(const Call& call, const Words& expressions, const Value& input) {
@@ -159,7 +157,7 @@ Outcome sed(const Call& call, const Words& expressions, const Value& input) {
   for (const std::string_view line : linesOf(text)) {
     if (const auto kept = script.edit(std::string(line))) edited.append(*kept).append("\n");
   }
-  return {plain(edited)};
+  return {ofImage(edited)};
 }
 
 // `expr TEXT : PATTERN`
@@ -170,7 +168,7 @@ Outcome matchExpression(const Words& words, const Value& all) {
   const Words groups = pattern.search(words[0]);
   const std::string result = contains(words[2], "\\(") ? (groups.empty() ? "" : groups[1])
                                                        : std::to_string(groups.empty() ? 0 : groups[0].size());
-  return {plain(result + "\n"), shell::truthOf(!result.empty() && result != "0")};
+  return {ofImage(result + "\n"), shell::truthOf(!result.empty() && result != "0")};
 }
 
 }  // namespace
@@ -197,7 +195,7 @@ std::optional<Outcome> runFilter(const shell::Argv& argv, const Value& input,
   if (name == "egrep") call.letters += 'E';
   const Words expressions = name == "cat" ? Words() : call.takeExpressions();
   Value text = call.operands.empty() ? input : Value();
-  for (const std::string& file : call.operands) append(text, file == "-" ? input : read(plain(file)));
+  for (const std::string& file : call.operands) append(text, file == "-" ? input : read(ofImage(file)));
   if (name == "cat") return call.letters.empty() ? Outcome{text} : unknownOutcome(text);
   return name == "sed" ? sed(call, expressions, text) : grep(call, expressions, text);
 }

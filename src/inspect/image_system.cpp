@@ -12,8 +12,6 @@ namespace {
 // Root would only make a script fix some owners, and start again as another user.
 constexpr std::string_view kUserId = "1000";
 
-shell::Value ofImage(std::string_view text) { return shell::known(text, shell::kImage); }
-
 shell::Outcome printing(std::string_view line) {
   return {ofImage(fmt::format("{}\n", line)), shell::truthOf(!line.empty())};
 }

@@ -31,8 +31,7 @@ Result<std::string> readDocumentIn(const Store& store, const std::string& key, c
 
 // From an index or a manifest down to the config and the layers. Each digest is checked before it becomes a key.
 Result<Source> followManifest(const Store& store, Source source, std::string manifest, const std::string& platform) {
-  constexpr int kMostIndexes = 3;
-  for (int indexes = 0; indexes <= kMostIndexes; ++indexes) {
+  for (int indexes = 0; indexes <= lookup::kMostNestedIndexes; ++indexes) {
     const Result<lookup::Link> link = lookup::readManifest(manifest, platform);
     const Result<std::string> next = link.and_then([&](const lookup::Link& to) {
       return readDocumentIn(store, (to.isConfig ? "blobs/" : "manifests/") + to.digest, to.digest);
@@ -49,7 +48,7 @@ Result<Source> followManifest(const Store& store, Source source, std::string man
       return std::move(source);
     });
   }
-  return fail("its indexes are nested more than {} deep", kMostIndexes);
+  return fail("its indexes are nested more than {} deep", lookup::kMostNestedIndexes);
 }
 
 Result<void> streamFile(const fs::path& path, const Consumer& consume) {

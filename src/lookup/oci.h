@@ -14,6 +14,8 @@ inline constexpr const char* kManifestTypes =
     "application/vnd.oci.image.index.v1+json, application/vnd.oci.image.manifest.v1+json, "
     "application/vnd.docker.distribution.manifest.list.v2+json, application/vnd.docker.distribution.manifest.v2+json";
 
+inline constexpr int kMostNestedIndexes = 3;
+
 // What a manifest leads to.
 struct Link {
   bool isConfig = false;                                     // Or else another manifest, as from an index.

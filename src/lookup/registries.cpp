@@ -13,8 +13,6 @@ namespace {
 constexpr std::chrono::seconds kTagFreshFor{30};
 constexpr std::chrono::hours kDigestFreshFor{24 * 365};
 
-constexpr int kMaxNestedIndexes = 3;
-
 std::string platformFor(const kube::StringMap& nodeSelector, const std::string& fallback) {
   const auto selected = [&](const std::string& label, std::string_view otherwise) {
     auto found = nodeSelector.find(label);
@@ -45,7 +43,7 @@ auto download(RegistrySession& session, std::string_view collection, const std::
 
 Result<Answer> followToConfig(RegistrySession& session, std::string reference, std::string_view platform) {
   ImageAnswer answer;
-  for (int indexes = 0; indexes <= kMaxNestedIndexes; ++indexes) {
+  for (int indexes = 0; indexes <= kMostNestedIndexes; ++indexes) {
     const Result<Link> link = download(session, "manifests", reference, [&](std::string_view manifest) {
       if (indexes == 0) answer.digest = digestOf(manifest);
       return readManifest(manifest, platform);
@@ -58,7 +56,7 @@ Result<Answer> followToConfig(RegistrySession& session, std::string reference, s
       return Answer(std::move(answer));
     });
   }
-  return fail("its indexes are nested more than {} deep", kMaxNestedIndexes);
+  return fail("its indexes are nested more than {} deep", kMostNestedIndexes);
 }
 
 Result<Answer> fetchImage(RegistrySession session, const std::string& reference, std::string_view platform,

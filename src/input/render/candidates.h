@@ -47,8 +47,8 @@ class Candidates {
   Repository& repository_;
   const Tree& tree_;
   const Listing& listing_;
-  std::vector<std::string>
-      sources_;  // Its folders that --chart-source maps. They count only where something uses them.
+  // Its folders that --chart-source maps. They count only where something uses them.
+  std::vector<std::string> sources_;
   Memo<std::string, std::set<SourceFile>> closures_;
   Memo<std::string, std::optional<Candidate>> charts_;
 };

@@ -6,11 +6,6 @@
 namespace ergoguard::input {
 namespace {
 
-std::string fieldOf(const YamlNode& node, std::string_view pointer) {
-  const YamlNode* found = node.at(pointer);
-  return found != nullptr ? found->text : "";
-}
-
 std::string withoutCiphertext(std::string json) {
   constexpr std::string_view kOpening = "\"ENC[";
   if (!contains(json, kOpening)) return json;
@@ -29,12 +24,12 @@ void collectObjects(const YamlNode& node, Provenance from, std::vector<Object>& 
     for (const YamlNode* item : items->children) collectObjects(*item, from, objects);
     return;
   }
-  const std::string kind = fieldOf(node, "/kind");
+  const std::string kind = node.textAt("/kind");
   if (kind.empty() || kind == "CustomResourceDefinition") return;
-  const std::string name = fieldOf(node, "/metadata/name");
+  const std::string name = node.textAt("/metadata/name");
   if (from.isInOrigin) from.line = node.start.line;
   from.names.insert(name);
-  objects.push_back({fieldOf(node, "/apiVersion"), kind, fieldOf(node, "/metadata/namespace"), name,
+  objects.push_back({node.textAt("/apiVersion"), kind, node.textAt("/metadata/namespace"), name,
                      withoutCiphertext(toJson(node, Numbers::Typed)), std::move(from)});
 }
 

@@ -7,11 +7,6 @@
 namespace ergoguard::input {
 namespace {
 
-std::string textIn(const YamlNode& node, std::string_view pointer) {
-  const YamlNode* found = node.kind == YamlNode::Kind::Mapping ? node.at(pointer) : nullptr;
-  return found != nullptr ? found->text : "";
-}
-
 // What holds for all that is below a node.
 struct Context {
   Outline::Value value;
@@ -46,14 +41,14 @@ void gatherScalar(const YamlNode& node, Context context, Outline& outline) {
 void gatherValues(const YamlNode& node, Context context, Outline& outline) {
   if (node.kind == YamlNode::Kind::Scalar) return gatherScalar(node, std::move(context), outline);
   for (const std::string_view pointer : {"/metadata/name", "/target/name"}) {
-    if (std::string name = textIn(node, pointer); !name.empty()) context.value.about = std::move(name);
+    if (std::string name = node.textAt(pointer); !name.empty()) context.value.about = std::move(name);
   }
   // A JSON patch names its field in `path`, and a Helm parameter in `name`.
   if (node.kind == YamlNode::Kind::Mapping && node.child("value") != nullptr)
-    context.value.keys += lowercase(fmt::format("/{}{}", textIn(node, "/path"), textIn(node, "/name")));
+    context.value.keys += lowercase(fmt::format("/{}{}", node.textAt("/path"), node.textAt("/name")));
   if (const std::string_view list = std::string_view(context.pointer).substr(0, context.pointer.rfind('/'));
-      list.ends_with("ontainers") && !textIn(node, "/name").empty()) {
-    context.value.container = textIn(node, "/name");
+      list.ends_with("ontainers") && !node.textAt("/name").empty()) {
+    context.value.container = node.textAt("/name");
     if (context.textsDeep == 0)
       outline.documents.back().containers[context.value.container] = {context.pointer, node.start.line};
   }
@@ -82,8 +77,8 @@ const Outline::Document* Outline::source(std::string_view kind, std::string_view
 Outline outlineOf(std::string_view yaml) {
   Outline outline;
   const auto onDocument = [&](const YamlNode& root) {
-    const std::string kind = textIn(root, "/kind");
-    outline.documents.push_back({kind, textIn(root, "/metadata/name"), root.start.line});
+    const std::string kind = root.textAt("/kind");
+    outline.documents.push_back({kind, root.textAt("/metadata/name"), root.start.line});
     if (kind != "CustomResourceDefinition") gatherValues(root, {}, outline);
   };
   parseYaml(yaml, onDocument, [](const Error&) {});
