@@ -15,7 +15,7 @@ namespace {
 // Whatever its tag.
 std::string repositoryOf(const std::string& image) {
   const auto reference = image::parseImageReference(image);
-  return reference ? fmt::format("{}/{}", reference->registry, reference->repository) : image;
+  return reference ? reference->fullName() : image;
 }
 
 // The line that decides what the change did to a rendered container, if that was traced.

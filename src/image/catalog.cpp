@@ -74,7 +74,7 @@ class MarkIndex {
 const Profile* findImage(const std::vector<Profile>& users, const ImageReference& image,
                          const std::function<bool(const Profile&)>& accept) {
   static const MarkIndex kIndex(&Profile::Marks::images);
-  return kIndex.find(users, concat({image.registry, "/", image.repository}), std::cref(accept));
+  return kIndex.find(users, image.fullName(), std::cref(accept));
 }
 
 bool hasTagOf(const Profile& profile, const ImageReference& image) {
@@ -157,7 +157,7 @@ bool Catalog::vouchesFor(const Profile& profile, const ImageReference& image) co
 bool Catalog::isOriginal(const Profile& profile, const ImageReference& image) const {
   if (image.repository.starts_with("library/") || contains(image.repository, "/library/")) return true;
   if (std::ranges::any_of(users_, [&](const Profile& own) { return &own == &profile; })) return true;
-  const std::string path = concat({image.registry, "/", image.repository});
+  const std::string path = image.fullName();
   return std::ranges::any_of(profile.marks.images, [&](const std::string& pattern) {
     return pattern.find('/') != std::string::npos && endMatches(pattern, path);
   });

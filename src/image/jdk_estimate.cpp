@@ -55,13 +55,6 @@ JdkEstimate anyUpdateOf(jvm::Jdk jdk, std::string_view source) {
   return estimate;
 }
 
-// Without its two ends.
-std::span<const jvm::Jdk> jdksInside(const JdkEstimate& estimate) {
-  const std::span<const jvm::Jdk> all = jvm::distinctJdks();
-  const auto first = std::ranges::upper_bound(all, estimate.oldest);
-  return {first, std::lower_bound(first, all.end(), estimate.newest)};
-}
-
 // A JDK vendor's tag moves with each update, until the vendor stops.
 JdkEstimate currentUpdateOf(jvm::Jdk jdk, const Profile& profile, std::string_view source) {
   const auto last = std::ranges::find(profile.lastUpdates, jdk.major, &jvm::Jdk::major);
@@ -79,13 +72,11 @@ std::vector<jvm::Jdk> possibleJdks(const JdkEstimate& estimate) {
     if (jdk != estimate.likely) jdks.push_back(jdk);
   };
   add(estimate.oldest);
-  for (const jvm::Jdk jdk : jdksInside(estimate)) add(jdk);
+  for (const jvm::Jdk jdk : jvm::distinctJdks()) {
+    if (estimate.oldest < jdk && jdk < estimate.newest) add(jdk);
+  }
   add(estimate.newest);
   return jdks;
-}
-
-std::size_t countPossibleJdks(const JdkEstimate& estimate) {
-  return jdksInside(estimate).size() + (estimate.oldest == estimate.newest ? 1 : 2);
 }
 
 JdkEstimate assumedJdk(jvm::Jdk jdk) {

@@ -23,8 +23,6 @@ struct JdkEstimate {
 // One JDK for each way in which a JDK within the estimate can behave.
 std::vector<jvm::Jdk> possibleJdks(const JdkEstimate& estimate);
 
-std::size_t countPossibleJdks(const JdkEstimate& estimate);
-
 JdkEstimate assumedJdk(jvm::Jdk jdk);
 JdkEstimate exactJdk(jvm::Jdk jdk, std::string_view source);
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/result.h"
+#include "base/text.h"
 
 namespace ergoguard::image {
 
@@ -12,6 +13,8 @@ struct ImageReference {
   std::string repository;  // "library/tomcat"
   std::string tag;         // Empty where none is written.
   std::string digest;      // "sha256:...", or empty.
+
+  std::string fullName() const { return concat({registry, "/", repository}); }
 };
 
 // Follows the grammar of the OCI distribution specification, so each part is safe in a URL.

@@ -106,7 +106,7 @@ class ProfileWriter {
     const std::string tag = reference.tag.empty() && reference.digest.empty() ? "latest" : reference.tag;
     const std::string version = tag.empty() ? hexOf(source.digest).substr(0, 12) : tag;
     add("name", yamlText(fmt::format("{}-{}", replaceAll(reference.repository, "/", "-"), version)));
-    add("images", fmt::format("[{}]", yamlText(fmt::format("{}/{}", reference.registry, reference.repository))));
+    add("images", fmt::format("[{}]", yamlText(reference.fullName())));
     if (!tag.empty()) add("tags", fmt::format("[{}]", yamlText(tag)));
     add("digest", source.digest);
   }

@@ -1,10 +1,8 @@
 #include "jvm/invocation.h"
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 
-#include "base/characters.h"
 #include "base/text.h"
 
 namespace ergoguard::jvm {
@@ -22,12 +20,10 @@ const OptionVariable* findOptionVariable(std::string_view name) {
 
 std::vector<std::string_view> allOptions(const Invocation& invocation) {
   std::vector<std::string_view> options;
-  options.reserve(invocation.commandLine.size() + 8);
   for (const Option& option : invocation.commandLine) options.emplace_back(option.text);
   for (const OptionVariable& variable : kOptionVariables) {
-    const std::optional<OptionString>& value = invocation.*variable.value;
-    for (std::string_view rest = value ? trim(value->text) : ""; !rest.empty(); takeWhile(rest, isSpace))
-      options.push_back(takeWhile(rest, std::not_fn(isSpace)));
+    if (const auto& value = invocation.*variable.value)
+      std::ranges::copy(split(value->text), std::back_inserter(options));
   }
   return options;
 }

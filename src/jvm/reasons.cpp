@@ -113,11 +113,14 @@ std::vector<std::string> reasons(const Prediction& prediction, Jdk jdk, const Ma
 }
 
 std::string serialCause(const Prediction& prediction) {
-  std::string cpus = prediction.cpus < kServerCpus ? "1 CPU is under " + std::to_string(kServerCpus) : "";
-  // To a tenth, a size just under the edge would read as the edge itself.
-  const std::int64_t shown = std::min(prediction.visibleMemoryBytes, kServerMemoryBytes - kMi / 10);
-  if (prediction.visibleMemoryBytes >= kServerMemoryBytes) return cpus;
-  return concat({cpus, cpus.empty() ? "" : " and ", formatBytes(shown), " is under ", formatBytes(kServerMemoryBytes)});
+  std::vector<std::string> causes;
+  if (prediction.cpus < kServerCpus) causes.push_back(fmt::format("1 CPU is under {}", kServerCpus));
+  if (prediction.visibleMemoryBytes < kServerMemoryBytes) {
+    // To a tenth, a size just under the edge would read as the edge itself.
+    const std::int64_t shown = std::min(prediction.visibleMemoryBytes, kServerMemoryBytes - kMi / 10);
+    causes.push_back(fmt::format("{} is under {}", formatBytes(shown), formatBytes(kServerMemoryBytes)));
+  }
+  return join(causes, " and ");
 }
 
 }  // namespace ergoguard::jvm

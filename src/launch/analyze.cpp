@@ -67,7 +67,7 @@ std::size_t costOfJudging(const Launch& launch) {
   };
   add(launch.invocation);
   for (const OtherJvm& other : launch.otherJvms) add(other.invocation);
-  return once * countPossibleJdks(launch.jdk) + Budget::kKeptByte * launch.imageToolOptions.size();
+  return once * possibleJdks(launch.jdk).size() + Budget::kKeptByte * launch.imageToolOptions.size();
 }
 
 void settleVisibility(const Trace& traced, Launch& launch) {

@@ -76,20 +76,19 @@ std::string_view toString(Severity severity) {
 }
 
 std::string toString(const Remedy& remedy, std::size_t maxRunes) {
-  std::size_t runes = runesIn(remedy.step);
-  const auto fitting = [&](std::span<const std::string> clauses, std::string_view joint) {
-    std::size_t count = 0;
-    for (const std::string& clause : clauses) count += (runes += joint.size() + runesIn(clause)) <= maxRunes ? 1 : 0;
-    return clauses.first(count);
-  };
+  std::string text = remedy.step;
   // The notes are worth more, so they have the first claim on the room.
-  const std::span<const std::string> notes = fitting(remedy.notes, "; ");
-  const std::span<const std::string> alternatives = fitting(remedy.alternatives, ", or ");
-  std::string text;
-  text.reserve(runes);
-  text += remedy.step;
-  for (const std::string& clause : alternatives) text.append(", or ").append(clause);
-  for (const std::string& clause : notes) text.append("; ").append(clause);
+  std::size_t runes = runesIn(text);
+  const auto fitting = [&](const std::vector<std::string>& clauses, std::string_view joint) {
+    std::string joined;
+    for (const std::string& clause : clauses) {
+      runes += joint.size() + runesIn(clause);
+      if (runes <= maxRunes) joined.append(joint).append(clause);
+    }
+    return joined;
+  };
+  const std::string notes = fitting(remedy.notes, "; ");
+  text.append(fitting(remedy.alternatives, ", or ")).append(notes);
   return text;
 }
 

@@ -93,7 +93,6 @@ std::optional<Raise> raiseThatFits(const Scenario& now, std::int64_t first) {
   const double share = static_cast<double>(now.prediction.maxHeapBytes) / static_cast<double>(limitOf(now));
   const bool isComputed = launch.scriptReadsLimit && now.prediction.heapSource == jvm::HeapSource::Fixed && share < 1;
   jvm::Machine machine = now.machine;
-
   std::int64_t limit = first;
   for (int step = 0; step < kMostSteps && limit / kMostGrowth <= first; ++step) {
     machine.limits.memoryBytes = limit;

@@ -106,8 +106,7 @@ Verdict evaluate(const Request& request, const Settings& settings) {
     judged.collectorKnown = scenario.collectorKnown();
     judged.findings = comparison.findings(scenario);
     applyWaivers(request, settings, subject, judged);
-    if (!std::ranges::is_sorted(judged.findings, std::greater(), &Finding::severity))
-      std::ranges::stable_sort(judged.findings, std::greater(), &Finding::severity);
+    std::ranges::stable_sort(judged.findings, std::greater(), &Finding::severity);
     if (subject.launch.runtime == image::Runtime::HotSpot)
       judged.prediction = std::make_shared<const jvm::Prediction>(std::move(subject.prediction));
     judged.launch = keep(std::move(subject.launch));

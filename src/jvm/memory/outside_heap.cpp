@@ -79,8 +79,9 @@ EvidenceSource sourceOf(const Footprint& footprint) {
 constexpr std::array<std::string_view, kMemoryParts> kPartNames = {
     "classes", "code", "threads", "collector", "agents", "direct memory", "volumes", "probes", "other"};
 
-// In the order of their names.
-std::array<Spread, kMemoryParts> partsOf(const Footprint& footprint) {
+using Parts = std::array<Spread, kMemoryParts>;  // In the order of their names.
+
+Parts partsOf(const Footprint& footprint) {
   static constexpr Footprint kNothingDeclared;
   const bool ofThisProcess = sourceOf(footprint) >= EvidenceSource::Annotation;
   const Footprint& declared = ofThisProcess ? kNothingDeclared : footprint;
@@ -99,6 +100,13 @@ std::array<Spread, kMemoryParts> partsOf(const Footprint& footprint) {
   };
 }
 
+MemoryRange rangeOf(const Parts& parts, std::int64_t heapBytes) {
+  Spread total;
+  for (const Spread& part : parts) total = total + part;
+  const std::int64_t likely = wholeMi(total.likely);
+  return {wholeMi(total.low), likely, std::max(wholeMi(std::ceil(total.high)), likely + loadMargin(heapBytes))};
+}
+
 }  // namespace
 
 std::string_view toString(EvidenceSource source) {
@@ -106,24 +114,18 @@ std::string_view toString(EvidenceSource source) {
   return kNames.at(static_cast<std::size_t>(source));
 }
 
-MemoryRange rangeOutsideHeap(const Footprint& footprint) {
-  Spread total;
-  for (const Spread& part : partsOf(footprint)) total = total + part;
-  const std::int64_t likely = wholeMi(total.likely);
-  return {wholeMi(total.low), likely,
-          std::max(wholeMi(std::ceil(total.high)), likely + loadMargin(footprint.heapBytes))};
-}
+MemoryRange rangeOutsideHeap(const Footprint& footprint) { return rangeOf(partsOf(footprint), footprint.heapBytes); }
 
 OutsideHeap outsideHeap(const Footprint& footprint) {
-  OutsideHeap result{rangeOutsideHeap(footprint), sourceOf(footprint)};
+  const Parts parts = partsOf(footprint);
+  OutsideHeap result{rangeOf(parts, footprint.heapBytes), sourceOf(footprint)};
   // Rounding the running sum makes the parts add up.
   double sum = 0;
-  std::ranges::transform(kPartNames, partsOf(footprint), result.parts.begin(),
-                         [&](std::string_view name, const Spread& part) {
-                           const std::int64_t before = wholeMi(sum);
-                           sum += part.likely;
-                           return MemoryPart{name, wholeMi(sum) - before};
-                         });
+  std::ranges::transform(kPartNames, parts, result.parts.begin(), [&](std::string_view name, const Spread& part) {
+    const std::int64_t before = wholeMi(sum);
+    sum += part.likely;
+    return MemoryPart{name, wholeMi(sum) - before};
+  });
   return result;
 }
 
